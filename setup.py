@@ -1,4 +1,4 @@
-"""Builds the compiled core. Each ``src/nnbitgen/NAME.pyx`` becomes the module ``nnbitgen.NAME``."""
+"""Builds the compiled core. Each ``.pyx`` file of the package becomes the module of its name."""
 
 import os
 from pathlib import Path
@@ -35,10 +35,10 @@ class BuildExtensions(build_ext):
 
 def extension(pyx: Path) -> Extension:
     kernels, headers = [], sorted(SOURCE.glob("*.h"))
-    if pyx.stem == "_backend":
+    if pyx.stem == "backend":
         kernels, headers = sorted(SOURCE.glob("simd/*.c")), sorted(SOURCE.rglob("*.h"))
     return Extension(
-        f"nnbitgen.{pyx.stem}",
+        ".".join(pyx.with_suffix("").parts),
         [path.as_posix() for path in (pyx, *kernels)],
         depends=[path.as_posix() for path in headers],
         include_dirs=[str(SOURCE), numpy.get_include()],
@@ -52,9 +52,8 @@ def extension(pyx: Path) -> Extension:
 setup(
     cmdclass={"build_ext": BuildExtensions},
     ext_modules=cythonize(
-        [extension(pyx) for pyx in sorted(SOURCE.glob("nnbitgen/*.pyx"))],
+        [extension(pyx) for pyx in sorted(Path("nnbitgen").rglob("*.pyx"))],
         build_dir="build/cython",
-        include_path=[str(SOURCE)],
         compiler_directives={
             "language_level": 3,
             "auto_pickle": False,

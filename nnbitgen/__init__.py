@@ -4,20 +4,20 @@ import importlib
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-if find_spec("nnbitgen._backend") is None:
-    # An unbuilt checkout in the working directory hides the installed package's compiled core.
+if find_spec("nnbitgen._words") is None:
+    # An unbuilt checkout in the working directory would hide the installed, compiled package.
     import pkgutil
 
-    __path__ = pkgutil.extend_path(__path__, __name__)
+    __path__ = pkgutil.extend_path(__path__, __name__)[::-1]
 
 # dask looks for these two in the package of a bit generator.
 from numpy import arange as arange
 
 from nnbitgen import random as random
-from nnbitgen._backend import backend, backends
-from nnbitgen._engine import fast_paths
-from nnbitgen._generator import Generator, default_rng
-from nnbitgen._neural import NeuralBitGen
+from nnbitgen._methods.engine import fast_paths
+from nnbitgen._methods.generator import Generator, default_rng
+from nnbitgen._stream.backend import backend, backends
+from nnbitgen.generators._neural import NeuralBitGen
 
 if TYPE_CHECKING:
     from nnbitgen import networks
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
         bit_generator,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CombinedShiftRegister75",

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from nnbitgen import _words
 from nnbitgen._network_run import NetworkRun
-from nnbitgen._stream import BufferedBitGenerator
+from nnbitgen._stream.base import BufferedBitGenerator
 from nnbitgen.sources import ByteSource, GeneratorSource, Source, WordMaker
 
 Words: TypeAlias = NDArray[np.uint64]

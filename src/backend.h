@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "bits.h"
+#include "network_kernels.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define HAVE_X86 1
@@ -66,15 +67,12 @@ typedef struct {
     int draw_size, item_size;
 } Range;
 
-#define ORTHOGONAL_STATES 4
-
 /* Kernels marked "padded" may read and write up to LANES items past `count`. */
 typedef struct {
     const char *name, *variant; /* they differ where one back end is compiled in two ways */
     void (*neural_words)(Lanes *lanes, uint64_t *out, size_t rounds);
     void (*neural_doubles)(Lanes *lanes, double *out, size_t rounds);
-    void (*orthogonal_words)(const uint64_t *tables, uint64_t states[ORTHOGONAL_STATES],
-                             uint64_t *out, size_t count);
+    const NetworkKernels *networks;
     void (*unit_doubles)(const uint64_t *words, size_t count, double *out);
     void (*unit_floats)(const uint32_t *halves, size_t count, float *out);
     void (*scale)(double *values, size_t count, Parameter factor);

@@ -2,6 +2,7 @@
 #ifndef NNBITGEN_BITS_H
 #define NNBITGEN_BITS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -18,6 +19,13 @@ ALWAYS_INLINE int highest_bit(uint64_t nonzero) {
     _BitScanReverse64(&position, nonzero);
     return (int)position;
 }
+ALWAYS_INLINE int compare_and_swap(size_t *cell, size_t expected, size_t desired) {
+    void *found =
+        _InterlockedCompareExchangePointer((void **)cell, (void *)desired, (void *)expected);
+    return found == (void *)expected;
+}
+#define load_shared(cell) (*(const volatile size_t *)(cell))
+#define store_shared(cell, value) _InterlockedExchangePointer((void **)(cell), (void *)(value))
 #ifdef _M_X64
 #define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
@@ -28,6 +36,12 @@ ALWAYS_INLINE int highest_bit(uint64_t nonzero) {
 
 ALWAYS_INLINE int trailing_zeros(uint64_t nonzero) { return __builtin_ctzll(nonzero); }
 ALWAYS_INLINE int highest_bit(uint64_t nonzero) { return 63 - __builtin_clzll(nonzero); }
+ALWAYS_INLINE int compare_and_swap(size_t *cell, size_t expected, size_t desired) {
+    return __atomic_compare_exchange_n(cell, &expected, desired, 0, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_RELAXED);
+}
+#define load_shared(cell) __atomic_load_n(cell, __ATOMIC_RELAXED)
+#define store_shared(cell, value) __atomic_store_n(cell, value, __ATOMIC_RELEASE)
 #define prefetch(address) __builtin_prefetch(address)
 #endif
 

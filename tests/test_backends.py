@@ -35,10 +35,12 @@ def test_each_other_back_end_gives_the_same_values(backend):
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.skipif(nnbitgen._backend.VARIANT != "avx512_vbmi2", reason="needs AVX-512 VBMI2")
+@pytest.mark.skipif(
+    nnbitgen._stream.backend.VARIANT != "avx512_vbmi2", reason="needs AVX-512 VBMI2"
+)
 def test_avx512_without_vbmi2_gives_the_same_values(monkeypatch):
     monkeypatch.setenv("NNBITGEN_NO_VBMI2", "1")
-    named = run_on("avx512", "-c", "import nnbitgen; print(nnbitgen._backend.VARIANT)")
+    named = run_on("avx512", "-c", "import nnbitgen; print(nnbitgen._stream.backend.VARIANT)")
     assert named.stdout.strip() == "avx512"
     result = run_on("avx512", "-m", "pytest", "-q", "-x", *KERNEL_TESTS)
     assert result.returncode == 0, result.stdout
@@ -73,7 +75,7 @@ def test_importing_loads_nothing_but_numpy():
 
 
 def test_an_unbuilt_checkout_does_not_hide_the_installed_package(tmp_path):
-    built = Path(nnbitgen._backend.__file__).parent
+    built = Path(nnbitgen.__file__).parent
     shutil.copytree(built, tmp_path / "nnbitgen", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
     printed = subprocess.check_output(
         [sys.executable, "-c", "import nnbitgen; print(nnbitgen.default_rng(0).random())"],

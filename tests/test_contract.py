@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator, RandomState, SeedSequence
 
 from nnbitgen import NeuralBitGen
-from nnbitgen._stream import BufferedBitGenerator, SkippingBitGenerator
+from nnbitgen._stream.base import BufferedBitGenerator, SkippingBitGenerator
 from oracle import Pair
 from shipped import CLASSES
 
@@ -83,7 +83,6 @@ def test_the_lock_and_pointers_never_change(cls):
         drawn = [rng.random(), legacy.random_sample(), interface.next_double(interface.state)]
         assert drawn == expected
         assert bg.lock is lock
-    assert type(lock) is type(np.random.PCG64().lock)
 
 
 @every_class

@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 
 import nnbitgen
-from nnbitgen import NeuralBitGen, _selfcheck
-from nnbitgen._engine import PATHS
+from nnbitgen import NeuralBitGen
+from nnbitgen._methods import selfcheck as _selfcheck
+from nnbitgen._methods.engine import PATHS
 from oracle import Made, Pair
 
 NAN, INF = float("nan"), float("inf")
@@ -189,7 +190,7 @@ def test_odd_ranges_weights_and_arrays():
 
 MISMATCH = """
 import numpy as np, nnbitgen
-from nnbitgen import _selfcheck
+from nnbitgen._methods import selfcheck as _selfcheck
 
 class Changed(np.random.Generator):
     def normal(self, *args):
@@ -213,7 +214,7 @@ def test_a_path_that_differs_from_numpy_hands_over():
 FUSED = """
 from fractions import Fraction
 import numpy as np, nnbitgen
-from nnbitgen import _selfcheck
+from nnbitgen._methods import selfcheck as _selfcheck
 
 fma = np.vectorize(lambda x, y, z: float(Fraction(x) * Fraction(y) + Fraction(z)))
 

@@ -47,7 +47,7 @@ def install_editable(folder: Path) -> None:
     """Build a package in place, unless that has been done for the sources as they are."""
     sources = [*folder.glob("*.py"), folder / "pyproject.toml"]
     for pattern in ("*.pyx", "*.pxd", "*.c", "*.h"):
-        sources += (folder / "src").rglob(pattern)
+        sources += [*(folder / "src").rglob(pattern), *(folder / "nnbitgen").rglob(pattern)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
     stamp = VENV / f"built-{folder.name}"
     if not stamp.exists() or stamp.read_text() != digest:

@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen._orthogonal import walk
-from nnbitgen._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators._orthogonal import walk
+from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import Network, orthogonal
 
 NEURONS = 60

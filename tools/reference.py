@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import nnbitgen
-from nnbitgen._stream import BufferedBitGenerator, SkippingBitGenerator
+from nnbitgen._stream.base import BufferedBitGenerator, SkippingBitGenerator
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/reference.md"
 LISTS = {"Parameters", "Returns", "Attributes", "Raises"}

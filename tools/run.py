@@ -44,7 +44,7 @@ def lint(arguments: list[str]) -> None:
     install_groups("lint")
     run(PYTHON, "-m", "ruff", "check", *arguments)
     run(PYTHON, "-m", "ruff", "format", "--check")
-    cython = [path.relative_to(ROOT) for path in ROOT.glob("src/nnbitgen/*.p[xy][dx]")]
+    cython = [path.relative_to(ROOT) for path in ROOT.glob("nnbitgen/**/*.p[xy][dx]")]
     cython += [path.relative_to(ROOT) for path in ROOT.glob("testu01_harness/src/*/*.pyx")]
     run(PYTHON.with_name("cython-lint"), *sorted(cython))
     run(PYTHON, "-m", "mypy")
@@ -85,7 +85,7 @@ def sanitize(arguments: list[str]) -> None:
         "LD_PRELOAD": " ".join(libraries),
         "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     }
-    is_sanitized = "import nnbitgen; assert 'sanitize' in nnbitgen._backend.__file__"
+    is_sanitized = "import nnbitgen; assert 'sanitize' in nnbitgen._stream.backend.__file__"
     run(PYTHON, "-c", is_sanitized, cwd=ROOT, **variables)
     run(PYTHON, "-m", "pytest", "--capture=sys", *tests, cwd=ROOT, **variables)
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nnbitgen._placement import DATA, Cycle
-from nnbitgen._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators._placement import DATA, Cycle
+from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import orthogonal
 
 # Found by tools/orthogonal_cycles.py.
@@ -32,7 +32,7 @@ def main() -> None:
     np.save(DATA / "orthogonal_weights.npy", weights.astype("<i2"))
 
     # Importing the kernel reads those weights.
-    from nnbitgen import _orthogonal, _permuted_maximal
+    from nnbitgen.generators import _orthogonal, _permuted_maximal
 
     states = waypoints(
         _orthogonal.CYCLE, ORTHOGONAL_START, lambda core: _orthogonal.walk([core], 1).item()

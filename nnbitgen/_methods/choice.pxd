@@ -1,4 +1,4 @@
-from nnbitgen._engine cimport Engine
+from nnbitgen._methods.engine cimport Engine
 
 
 cdef object NUMPYS

@@ -7,12 +7,12 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
 from libc.string cimport memcpy
 
-from nnbitgen._backend cimport Range
-from nnbitgen._engine cimport BLOCK, Job, filled, new_array
-from nnbitgen._integers cimport job_for, next_below
-from nnbitgen._stream cimport Stream
-from nnbitgen._weights cimport Weights, checked_weights
-from nnbitgen.bits cimport highest_bit
+from nnbitgen._stream.backend cimport Range
+from nnbitgen._methods.engine cimport BLOCK, Job, filled, new_array
+from nnbitgen._methods.integers cimport job_for, next_below
+from nnbitgen._stream.buffer cimport Stream
+from nnbitgen._methods.weights cimport Weights, checked_weights
+from nnbitgen._stream.bits cimport highest_bit
 
 cnp.import_array()
 

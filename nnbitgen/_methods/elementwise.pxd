@@ -1,9 +1,9 @@
 from libc.stdint cimport uint64_t
 
-from nnbitgen._backend cimport Parameter
-from nnbitgen._engine cimport Engine, Path
-from nnbitgen._stream cimport Stream
-from nnbitgen.bits cimport bits_of
+from nnbitgen._stream.backend cimport Parameter
+from nnbitgen._methods.engine cimport Engine, Path
+from nnbitgen._stream.buffer cimport Stream
+from nnbitgen._stream.bits cimport bits_of
 
 
 cdef class Distribution(Path):

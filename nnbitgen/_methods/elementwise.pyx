@@ -5,7 +5,7 @@ cimport numpy as cnp
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
-from nnbitgen._engine cimport WORTH_RELEASING_GIL, Job, filled, output_array
+from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL, Job, filled, output_array
 
 
 cdef extern from "numpy/arrayobject.h":

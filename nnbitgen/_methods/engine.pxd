@@ -2,7 +2,8 @@ cimport numpy as cnp
 from libc.math cimport fma
 from libc.stdint cimport uint32_t, uint64_t
 
-from nnbitgen._stream cimport BufferedBitGenerator, Stream, read_words
+from nnbitgen._stream.base cimport BufferedBitGenerator
+from nnbitgen._stream.buffer cimport Stream, read_words
 
 
 cdef enum:

@@ -6,8 +6,8 @@ drawn nothing, and NumPy's own method runs: so errors are NumPy's by constructio
 
 import numpy as np
 
-from nnbitgen import _selfcheck
-from nnbitgen._fields import checked_integer
+from nnbitgen._methods import selfcheck as _selfcheck
+from nnbitgen._stream.fields import checked_integer
 
 cimport cython
 cimport numpy as cnp
@@ -20,7 +20,8 @@ from cpython.pythread cimport (
     PyThread_type_lock,
 )
 
-from nnbitgen._stream cimport SkippingBitGenerator
+from nnbitgen._stream.base cimport SkippingBitGenerator
+from nnbitgen._stream.buffer cimport settle
 
 
 cdef extern from "pythread.h":
@@ -107,7 +108,7 @@ cdef Share new_share(BufferedBitGenerator source, const Job *job, char *out, siz
     share.source = type(source).__new__(type(source))
     state = bytearray((<char *>source.stream.state)[:source.stream.state_size])
     share.source._adopt(state, None, None)
-    share.work = Work(&share.source.stream, job, out, count, PyThread_allocate_lock())
+    share.work = Work(share.source.stream, job, out, count, PyThread_allocate_lock())
     if share.work.running == NULL:
         raise MemoryError
     PyThread_acquire_lock(share.work.running, WAIT_LOCK)
@@ -117,7 +118,7 @@ cdef Share new_share(BufferedBitGenerator source, const Job *job, char *out, siz
 cdef int run_in_shares(
     SkippingBitGenerator source, const Job *job, char *out, size_t count, size_t threads
 ) except -1:
-    cdef Stream *stream = &source.stream
+    cdef Stream *stream = source.stream
     cdef size_t lead = 32 // job.item_bits if stream.has_half else 0
     cdef size_t each = (count - lead) // threads // SHARE_STEP * SHARE_STEP
     cdef Share share
@@ -125,7 +126,7 @@ cdef int run_in_shares(
     produce_all(stream, job, out, lead)
     out += lead * job.item_size
     count -= lead
-    source._settle()
+    settle(stream)
     for _ in range(threads - 1):
         shares.append(new_share(source, job, out, each))
         source._skip(stream.state, each // 64 * job.item_bits)
@@ -156,7 +157,7 @@ cdef class Engine:
         if isinstance(bit_generator, BufferedBitGenerator):
             self.source = bit_generator
             self.source._require_seeded()
-            self.stream = &self.source.stream
+            self.stream = self.source.stream
             # Bound once: `with lock` would cost more than the rest of a single draw.
             self.acquire = bit_generator.lock.acquire
             self.release = bit_generator.lock.release

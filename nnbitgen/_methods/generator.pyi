@@ -2,8 +2,8 @@ from typing import overload
 
 import numpy as np
 
-from nnbitgen._engine import Engine
-from nnbitgen._stream import _Seed
+from nnbitgen._methods.engine import Engine
+from nnbitgen._stream.base import _Seed
 
 class Generator(np.random.Generator):
     _engine: Engine

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from nnbitgen import _gamma, _geometric, _poisson, _scaled  # no-cython-lint: they fill PATHS
-from nnbitgen._engine import PATHS
-from nnbitgen._neural import NeuralBitGen
+from nnbitgen._samplers import gamma, geometric, poisson, scaled  # no-cython-lint: they fill PATHS
+from nnbitgen._methods.engine import PATHS
+from nnbitgen.generators._neural import NeuralBitGen
 
 cimport numpy as cnp
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 
-from nnbitgen._choice cimport NUMPYS, choose
-from nnbitgen._elementwise cimport Distribution, draw
-from nnbitgen._engine cimport Engine, Job, Path, filled, new_array, output_array
-from nnbitgen._integers cimport draw_integers
-from nnbitgen._shuffle cimport permuted_copy, shuffle_in_place
-from nnbitgen._stream cimport next_word, unit_double
-from nnbitgen._uniform cimport BYTES, UNIT_DOUBLES, UNIT_FLOATS
-from nnbitgen._ziggurat cimport EXPONENTIAL, NORMAL, SINGLE, ZIGGURAT_JOBS, ziggurat_one
+from nnbitgen._methods.choice cimport NUMPYS, choose
+from nnbitgen._methods.elementwise cimport Distribution, draw
+from nnbitgen._methods.engine cimport Engine, Job, Path, filled, new_array, output_array
+from nnbitgen._methods.integers cimport draw_integers
+from nnbitgen._methods.shuffle cimport permuted_copy, shuffle_in_place
+from nnbitgen._stream.buffer cimport next_word, unit_double
+from nnbitgen._samplers.uniform cimport BYTES, UNIT_DOUBLES, UNIT_FLOATS
+from nnbitgen._samplers.ziggurat cimport EXPONENTIAL, NORMAL, SINGLE, ZIGGURAT_JOBS, ziggurat_one
 
 cnp.import_array()
 

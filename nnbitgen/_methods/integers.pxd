@@ -1,8 +1,8 @@
 from libc.stdint cimport uint32_t, uint64_t
 
-from nnbitgen._backend cimport Range
-from nnbitgen._engine cimport Engine, Job
-from nnbitgen._stream cimport Stream, next_half
+from nnbitgen._stream.backend cimport Range
+from nnbitgen._methods.engine cimport Engine, Job
+from nnbitgen._stream.buffer cimport Stream, next_half
 
 
 cdef Job job_for(Range *bounds, bint is_bool) noexcept

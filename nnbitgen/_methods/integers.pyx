@@ -8,10 +8,10 @@ from libc.math cimport fabs
 from libc.stdint cimport UINT32_MAX, UINT64_MAX, uint8_t
 from libc.string cimport memcpy
 
-from nnbitgen._backend cimport LANES, Parameter, kernels
-from nnbitgen._elementwise cimport Distribution, at, draw
-from nnbitgen._engine cimport AGREES, BLOCK, SCRATCH_WORDS, aligned, filled, new_array, read_halves
-from nnbitgen._stream cimport read_words
+from nnbitgen._stream.backend cimport LANES, Parameter, kernels
+from nnbitgen._methods.elementwise cimport Distribution, at, draw
+from nnbitgen._methods.engine cimport AGREES, BLOCK, SCRATCH_WORDS, aligned, filled, new_array, read_halves
+from nnbitgen._stream.buffer cimport read_words
 
 
 cdef extern from "numpy/arrayobject.h":

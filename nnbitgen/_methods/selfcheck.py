@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nnbitgen._neural import NeuralBitGen
+from nnbitgen.generators._neural import NeuralBitGen
 
 SEED = 2015
 
@@ -28,7 +28,7 @@ def numpy_fuses() -> bool:
 
 def agrees(method: str, probes: tuple[Probe, ...]) -> bool:
     """Whether the calls give NumPy's results, and leave NumPy's state."""
-    from nnbitgen._generator import Generator
+    from nnbitgen._methods.generator import Generator
 
     ours, numpys = Generator(NeuralBitGen(SEED)), reference()
     ours._engine.on_probation = True

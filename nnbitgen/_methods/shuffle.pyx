@@ -6,9 +6,9 @@ cimport numpy as cnp
 from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._engine cimport BLOCK, SCRATCH_WORDS, WORTH_RELEASING_GIL, aligned, read_halves
-from nnbitgen._stream cimport Stream
-from nnbitgen.bits cimport highest_bit
+from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, WORTH_RELEASING_GIL, aligned, read_halves
+from nnbitgen._stream.buffer cimport Stream
+from nnbitgen._stream.bits cimport highest_bit
 
 cnp.import_array()
 

@@ -6,9 +6,9 @@ cimport numpy as cnp
 from libc.math cimport NAN
 from libc.stdint cimport int64_t, uint64_t
 
-from nnbitgen._engine cimport BLOCK, SCRATCH_WORDS, aligned
-from nnbitgen._stream cimport Stream, read_words, unit_double
-from nnbitgen.bits cimport highest_bit
+from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, aligned
+from nnbitgen._stream.buffer cimport Stream, read_words, unit_double
+from nnbitgen._stream.bits cimport highest_bit
 
 cnp.import_array()
 

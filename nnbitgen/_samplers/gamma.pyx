@@ -3,11 +3,11 @@
 from libc.float cimport DBL_MAX
 from libc.math cimport log, pow, sqrt
 
-from nnbitgen._backend cimport Parameter, kernels
-from nnbitgen._elementwise cimport Distribution, all_within, at
-from nnbitgen._engine cimport multiply_add
-from nnbitgen._stream cimport Stream, next_word, unit_double
-from nnbitgen._ziggurat cimport EXPONENTIAL, NORMAL, ziggurat_one, ziggurat_some
+from nnbitgen._stream.backend cimport Parameter, kernels
+from nnbitgen._methods.elementwise cimport Distribution, all_within, at
+from nnbitgen._methods.engine cimport multiply_add
+from nnbitgen._stream.buffer cimport Stream, next_word, unit_double
+from nnbitgen._samplers.ziggurat cimport EXPONENTIAL, NORMAL, ziggurat_one, ziggurat_some
 
 
 # Outside these, rounding in NumPy's own test outgrows the margin of ours, or a half underflows.

@@ -3,10 +3,10 @@
 from libc.math cimport log1p
 from libc.stdint cimport int64_t
 
-from nnbitgen._backend cimport Parameter
-from nnbitgen._elementwise cimport Distribution, all_within
-from nnbitgen._stream cimport Stream, next_word, unit_double
-from nnbitgen._ziggurat cimport EXPONENTIAL, ziggurat_one, ziggurat_some
+from nnbitgen._stream.backend cimport Parameter
+from nnbitgen._methods.elementwise cimport Distribution, all_within
+from nnbitgen._stream.buffer cimport Stream, next_word, unit_double
+from nnbitgen._samplers.ziggurat cimport EXPONENTIAL, ziggurat_one, ziggurat_some
 
 
 cdef double LEAST_P = 1e-12  # so that every count is a whole double

@@ -5,12 +5,12 @@ from libc.math cimport exp, fabs, log, sqrt
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
-from nnbitgen._backend cimport Parameter
-from nnbitgen._elementwise cimport Distribution, all_within
-from nnbitgen._engine cimport BLOCK, multiply_add
-from nnbitgen._stream cimport Stream, next_word, unit_double
-from nnbitgen._uniform cimport unit_doubles
-from nnbitgen.bits cimport bits_of, double_of
+from nnbitgen._stream.backend cimport Parameter
+from nnbitgen._methods.elementwise cimport Distribution, all_within
+from nnbitgen._methods.engine cimport BLOCK, multiply_add
+from nnbitgen._stream.buffer cimport Stream, next_word, unit_double
+from nnbitgen._samplers.uniform cimport unit_doubles
+from nnbitgen._stream.bits cimport bits_of, double_of
 
 
 cdef enum:

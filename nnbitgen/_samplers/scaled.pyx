@@ -4,12 +4,12 @@ from libc.float cimport DBL_MAX, DBL_MIN
 from libc.math cimport exp, expm1, fma, log, pow, sqrt
 from libc.stdint cimport uint64_t
 
-from nnbitgen._backend cimport Parameter, kernels
-from nnbitgen._elementwise cimport Distribution, all_within, at
-from nnbitgen._engine cimport BLOCK, SCRATCH_WORDS, aligned, multiply_add, numpy_fuses
-from nnbitgen._stream cimport Stream, next_word, unit_double
-from nnbitgen._uniform cimport unit_doubles
-from nnbitgen._ziggurat cimport EXPONENTIAL, NORMAL, ziggurat_one, ziggurat_some
+from nnbitgen._stream.backend cimport Parameter, kernels
+from nnbitgen._methods.elementwise cimport Distribution, all_within, at
+from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, aligned, multiply_add, numpy_fuses
+from nnbitgen._stream.buffer cimport Stream, next_word, unit_double
+from nnbitgen._samplers.uniform cimport unit_doubles
+from nnbitgen._samplers.ziggurat cimport EXPONENTIAL, NORMAL, ziggurat_one, ziggurat_some
 
 
 cdef void scale_and_shift(

@@ -1,5 +1,5 @@
-from nnbitgen._engine cimport Job
-from nnbitgen._stream cimport Stream
+from nnbitgen._methods.engine cimport Job
+from nnbitgen._stream.buffer cimport Stream
 
 
 cdef Job UNIT_DOUBLES

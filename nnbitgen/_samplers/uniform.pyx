@@ -3,9 +3,9 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._backend cimport kernels
-from nnbitgen._engine cimport BLOCK, SCRATCH_WORDS, aligned, read_halves
-from nnbitgen._stream cimport BUFFER_WORDS, next_index, read_words, refill
+from nnbitgen._stream.backend cimport kernels
+from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, aligned, read_halves
+from nnbitgen._stream.buffer cimport BUFFER_WORDS, next_index, read_words, refill
 
 
 cdef size_t unit_doubles(Stream *stream, const void *_, void *out, size_t wanted) noexcept nogil:

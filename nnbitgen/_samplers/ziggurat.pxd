@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint64_t
 
-from nnbitgen._backend cimport (
+from nnbitgen._stream.backend cimport (
     LAYER_SHIFT,
     MAGNITUDE_BITS,
     MAGNITUDE_SHIFT,
@@ -9,9 +9,9 @@ from nnbitgen._backend cimport (
     ZIGGURAT_SINGLE,
     Layer,
 )
-from nnbitgen._engine cimport Job
-from nnbitgen._stream cimport Stream, next_half, next_word
-from nnbitgen.bits cimport bits_of, double_of
+from nnbitgen._methods.engine cimport Job
+from nnbitgen._stream.buffer cimport Stream, next_half, next_word
+from nnbitgen._stream.bits cimport bits_of, double_of
 
 
 cdef enum:

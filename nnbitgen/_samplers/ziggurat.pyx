@@ -9,8 +9,8 @@ from libc.math cimport exp, expf, fmaf, log, log1p, log1pf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from nnbitgen._backend cimport LANES, kernels
-from nnbitgen._engine cimport (
+from nnbitgen._stream.backend cimport LANES, kernels
+from nnbitgen._methods.engine cimport (
     BLOCK,
     SCRATCH_WORDS,
     aligned,
@@ -18,8 +18,8 @@ from nnbitgen._engine cimport (
     numpy_fuses,
     read_halves,
 )
-from nnbitgen._stream cimport read_words, unit_double
-from nnbitgen.bits cimport count_ones, trailing_zeros
+from nnbitgen._stream.buffer cimport read_words, unit_double
+from nnbitgen._stream.bits cimport count_ones, trailing_zeros
 
 
 cdef extern from "ziggurat_figures.h":

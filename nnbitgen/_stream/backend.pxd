@@ -5,7 +5,6 @@ cdef extern from "backend.h" nogil:
     enum:
         LANES
         MOST_BACKENDS
-        ORTHOGONAL_STATES
         ZIGGURAT_NORMAL
         ZIGGURAT_SINGLE
         ZIGGURAT_KINDS
@@ -39,9 +38,7 @@ cdef extern from "backend.h" nogil:
         const char *variant
         void neural_words(Lanes *lanes, uint64_t *out, size_t rounds) nogil
         void neural_doubles(Lanes *lanes, double *out, size_t rounds) nogil
-        void orthogonal_words(
-            const uint64_t *tables, uint64_t *states, uint64_t *out, size_t count
-        ) nogil
+        const void *networks  # declared beside the networks
         void unit_doubles(const uint64_t *words, size_t count, double *out) nogil
         void unit_floats(const uint32_t *halves, size_t count, float *out) nogil
         void scale(double *values, size_t count, Parameter factor) nogil

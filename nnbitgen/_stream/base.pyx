@@ -1,4 +1,4 @@
-"""What every generator shares: the buffer, NumPy's callbacks, locking, state and pickling."""
+"""What every bit generator shares: seeding, state, pickling, raw words and skipping."""
 
 import copy
 import copyreg
@@ -8,96 +8,33 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.random.bit_generator import ISeedSequence, SeedlessSeedSequence
 
-from nnbitgen._fields import checked_integer, field, integer_field
+from nnbitgen._stream.fields import checked_integer, field, integer_field
 
 cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 from libc.time cimport time, time_t
-from numpy.random.bit_generator cimport bitgen_t
+
+from nnbitgen._stream.buffer cimport (
+    BUFFER_WORDS,
+    callbacks_of,
+    free_stream,
+    new_stream,
+    next_word,
+    read_words,
+    settle,
+)
+from nnbitgen._stream.lock cimport Lock
 
 cnp.import_array()
 
 cdef enum:
-    CACHE_LINE = 64
     # Long requests look at the clock after this many refills' worth of words.
     REFILLS_A_STRETCH = 1024
 
 cdef object NO_SEED = SeedlessSeedSequence()
-
-
-cdef void refill(Stream *stream) noexcept nogil:
-    memcpy(stream.checkpoint, stream.state, stream.state_size)
-    stream.fill(stream.state, stream.buffer + stream.first, BUFFER_WORDS - stream.first)
-    stream.index = stream.first
-
-
-cdef inline size_t drain(Stream *stream, uint64_t *out, size_t most) noexcept nogil:
-    cdef size_t index = min(stream.index, <size_t>BUFFER_WORDS)
-    cdef size_t count = min(most, BUFFER_WORDS - index)
-    memcpy(out, stream.buffer + index, count * sizeof(uint64_t))
-    stream.index = index + count
-    return count
-
-
-cdef void read_words(Stream *stream, uint64_t *out, size_t count) noexcept nogil:
-    cdef size_t done = drain(stream, out, count) if stream.index < BUFFER_WORDS else 0
-    if count - done >= BUFFER_WORDS - stream.first:
-        stream.fill(stream.state, out + done, count - done)
-        return
-    while done < count:
-        refill(stream)
-        done += drain(stream, out + done, count - done)
-
-
-cdef uint64_t any_word(void *stream) noexcept nogil:
-    return next_word(<Stream *>stream)
-
-
-cdef uint32_t any_half(void *stream) noexcept nogil:
-    return next_half(<Stream *>stream)
-
-
-cdef double any_double(void *stream) noexcept nogil:
-    return unit_double(next_word(<Stream *>stream))
-
-
-# NumPy's callbacks leave refilling to these, by a jump through a pointer. Were it inlined, they
-# would save and restore registers on every call.
-cdef bitgen_t refilling
-refilling.next_uint64 = any_word
-refilling.next_uint32 = any_half
-refilling.next_double = any_double
-
-
-cdef uint64_t word_callback(void *address) noexcept nogil:
-    cdef size_t index = next_index(<Stream *>address)
-    if unlikely(index >= BUFFER_WORDS):
-        return refilling.next_uint64(address)
-    return take_word(<Stream *>address, index)
-
-
-cdef uint32_t half_callback(void *address) noexcept nogil:
-    cdef Stream *stream = <Stream *>address
-    cdef size_t index = next_index(stream)
-    if unlikely(index >= BUFFER_WORDS):
-        return refilling.next_uint32(address)
-    # next_half, with masks for its branch: a taken branch costs as much as the call itself.
-    cdef uint32_t had_half = stream.has_half, spare = stream.half
-    cdef uint64_t word = stream.buffer[index]
-    stream.index = index + 1 - had_half
-    stream.has_half = 1 - had_half
-    stream.half = <uint32_t>(word >> 32)
-    return spare if had_half else <uint32_t>word
-
-
-cdef double double_callback(void *address) noexcept nogil:
-    cdef size_t index = next_index(<Stream *>address)
-    if unlikely(index >= BUFFER_WORDS):
-        return refilling.next_double(address)
-    return unit_double(take_word(<Stream *>address, index))
 
 
 cdef inline void *address(bytearray state) noexcept:
@@ -122,19 +59,12 @@ cdef class BufferedBitGenerator(BitGenerator):
         self._adopt(state, seed_seq, None)
 
     def __dealloc__(self):
-        PyMem_Free(self.allocation)
+        free_stream(self.stream)
 
     cdef int _attach(self, FillWords fill, size_t state_size, size_t refill_words) except -1:
-        cdef size_t stride = (state_size + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE
-        self.allocation = PyMem_Calloc(2 * stride + CACHE_LINE, 1)
-        if self.allocation == NULL:
+        self.stream = new_stream(fill, state_size, refill_words)
+        if self.stream == NULL:
             raise MemoryError
-        self.stream.state = <char *>self.allocation + -<size_t>self.allocation % CACHE_LINE
-        self.stream.checkpoint = <char *>self.stream.state + stride
-        self.stream.state_size = state_size
-        self.stream.fill = fill
-        self.stream.first = BUFFER_WORDS - refill_words
-        self.stream.index = BUFFER_WORDS
         return 0
 
     cdef int _seed(self, void *state, seed_seq) except -1:
@@ -152,18 +82,9 @@ cdef class BufferedBitGenerator(BitGenerator):
         return 0
 
     cdef bytearray _blank_state(self):
-        if self.allocation == NULL:
+        if self.stream == NULL:
             raise NotImplementedError(f"{type(self).__name__} is an abstract base class")
         return bytearray(self.stream.state_size)
-
-    cdef void _settle(self) noexcept:
-        """Empty the buffer, and move the kernel back to the next word. Hold the lock."""
-        cdef Stream *stream = &self.stream
-        cdef size_t index = stream.index
-        if index < BUFFER_WORDS:
-            stream.index = BUFFER_WORDS
-            memcpy(stream.state, stream.checkpoint, stream.state_size)
-            stream.fill(stream.state, stream.buffer, index - stream.first)
 
     cdef int _adopt(self, bytearray state, seed_seq, half) except -1:
         """Take a checked state, and with it `seed_seq` unless that is None."""
@@ -172,11 +93,8 @@ cdef class BufferedBitGenerator(BitGenerator):
             # Only ever once: NumPy copies the lock and these pointers, and keeps them.
             BitGenerator.__init__(self, NO_SEED)
             self._seed_seq = None
-            self._bitgen.state = &self.stream
-            self._bitgen.next_uint64 = word_callback
-            self._bitgen.next_raw = word_callback
-            self._bitgen.next_uint32 = half_callback
-            self._bitgen.next_double = double_callback
+            self.lock = Lock()
+            self._bitgen = callbacks_of(self.stream)
         with self.lock:
             memcpy(self.stream.state, address(state), self.stream.state_size)
             self.stream.index = BUFFER_WORDS
@@ -191,7 +109,7 @@ cdef class BufferedBitGenerator(BitGenerator):
         state = self._blank_state()
         self._require_seeded()
         with self.lock:
-            self._settle()
+            settle(self.stream)
             memcpy(address(state), self.stream.state, self.stream.state_size)
             return state, (self.stream.half if self.stream.has_half else None)
 
@@ -279,7 +197,7 @@ cdef class BufferedBitGenerator(BitGenerator):
         self._require_seeded()
         if size is None:
             with self.lock:
-                word = next_word(&self.stream)
+                word = next_word(self.stream)
             return word if output else None
         if not output:
             # A view checks the size as an array would, with no memory behind it.
@@ -292,7 +210,7 @@ cdef class BufferedBitGenerator(BitGenerator):
 
 cdef int _draw(BufferedBitGenerator generator, uint64_t *out, size_t count) except -1:
     """Read `count` words into `out`, or drop them if it is NULL."""
-    cdef Stream *stream = &generator.stream
+    cdef Stream *stream = generator.stream
     cdef uint64_t dropped[8 * BUFFER_WORDS]
     cdef size_t now, most = 8 * BUFFER_WORDS
     if out != NULL:
@@ -345,7 +263,7 @@ cdef class SkippingBitGenerator(BufferedBitGenerator):
         delta = checked_integer(delta, "delta")
         self._require_seeded()
         with self.lock:
-            self._settle()
+            settle(self.stream)
             self._skip(self.stream.state, delta)
             self.stream.has_half = False
         return self

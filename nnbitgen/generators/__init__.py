@@ -1,11 +1,18 @@
-"""The thesis's networks as bit generators, and `bit_generator`, which makes one of any network."""
+"""The bit generators: `NeuralBitGen`, the thesis's five, and `bit_generator` for any network.
 
-from nnbitgen._combined import CombinedShiftRegister75
-from nnbitgen._many_visible import ManyVisible1184
-from nnbitgen._orthogonal import Orthogonal66
-from nnbitgen._permuted_maximal import PermutedMaximal37
-from nnbitgen._xor_parity import XorParity40
-from nnbitgen.generators._from_network import bit_generator
+They may import `_stream` and `networks`.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nnbitgen.generators._combined import CombinedShiftRegister75
+    from nnbitgen.generators._from_network import bit_generator
+    from nnbitgen.generators._many_visible import ManyVisible1184
+    from nnbitgen.generators._orthogonal import Orthogonal66
+    from nnbitgen.generators._permuted_maximal import PermutedMaximal37
+    from nnbitgen.generators._xor_parity import XorParity40
 
 __all__ = [
     "CombinedShiftRegister75",
@@ -15,3 +22,19 @@ __all__ = [
     "XorParity40",
     "bit_generator",
 ]
+
+# Loaded on first use, since `import nnbitgen` needs only NeuralBitGen.
+_HOMES = {
+    "CombinedShiftRegister75": "_combined",
+    "ManyVisible1184": "_many_visible",
+    "Orthogonal66": "_orthogonal",
+    "PermutedMaximal37": "_permuted_maximal",
+    "XorParity40": "_xor_parity",
+    "bit_generator": "_from_network",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

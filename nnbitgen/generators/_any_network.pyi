@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from nnbitgen._stream import BufferedBitGenerator
+from nnbitgen._stream.base import BufferedBitGenerator
 from nnbitgen.networks import Network
 
 class NetworkBitGenerator(BufferedBitGenerator):

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from nnbitgen._fields import integer_field, list_field
+from nnbitgen._stream.fields import integer_field, list_field
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from nnbitgen._network cimport Kernel
-from nnbitgen._stream cimport BUFFER_WORDS, BufferedBitGenerator
+from nnbitgen.networks._tick cimport Kernel
+from nnbitgen._stream.base cimport BufferedBitGenerator
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
 
 
 cdef enum:

@@ -1,5 +1,5 @@
-from nnbitgen._cyclic import CyclicBitGenerator
-from nnbitgen._placement import Cycle
+from nnbitgen.generators._cyclic import CyclicBitGenerator
+from nnbitgen.generators._placement import Cycle
 
 CYCLE: Cycle
 

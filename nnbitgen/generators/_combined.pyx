@@ -6,14 +6,14 @@ Even lags let the compiler take two words at a time, with no shifts.
 
 import math
 
-from nnbitgen._placement import whole_cycle
+from nnbitgen.generators._placement import whole_cycle
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._cyclic cimport CyclicBitGenerator, register_words
-from nnbitgen._stream cimport BUFFER_WORDS
-from nnbitgen.trinomial cimport POLYNOMIAL_WORDS, power_of_z
+from nnbitgen.generators._cyclic cimport CyclicBitGenerator, register_words
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
+from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 
 
 # The trinomials z^n + z^m + 1.

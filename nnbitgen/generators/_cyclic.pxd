@@ -1,10 +1,10 @@
 from libc.stdint cimport uint64_t
 
-from nnbitgen._stream cimport SkippingBitGenerator
+from nnbitgen._stream.base cimport SkippingBitGenerator
 
 
 cdef class CyclicBitGenerator(SkippingBitGenerator):
-    # For a subclass's __cinit__ to set: a nnbitgen._placement.Cycle.
+    # For a subclass's __cinit__ to set: a nnbitgen.generators._placement.Cycle.
     cdef readonly object _cycle
 
     # For a subclass to implement. A position is a tick of the cycle.

@@ -3,8 +3,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen._placement import Cycle
-from nnbitgen._stream import SkippingBitGenerator
+from nnbitgen._stream.base import SkippingBitGenerator
+from nnbitgen.generators._placement import Cycle
 from nnbitgen.networks import Network
 
 class CyclicBitGenerator(SkippingBitGenerator):

@@ -1,6 +1,6 @@
 """What the thesis's generators share: each stays on one cycle, and its state is a tick of it."""
 
-from nnbitgen._fields import integer_field
+from nnbitgen._stream.fields import integer_field
 
 
 cdef class CyclicBitGenerator(SkippingBitGenerator):

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from nnbitgen._permuted_maximal import CYCLE as ONE_COPY
-from nnbitgen._permuted_maximal import cores_at
-from nnbitgen._placement import Cycle, silver
+from nnbitgen.generators._permuted_maximal import CYCLE as ONE_COPY
+from nnbitgen.generators._permuted_maximal import cores_at
+from nnbitgen.generators._placement import Cycle, silver
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from nnbitgen._cyclic cimport CyclicBitGenerator
-from nnbitgen._stream cimport BUFFER_WORDS
-from nnbitgen.sliced cimport CORE_NEURONS, MOST_TICKS, run_slices, slice_cores
+from nnbitgen.generators._cyclic cimport CyclicBitGenerator
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
+from nnbitgen.generators._sliced cimport CORE_NEURONS, MOST_TICKS, run_slices, slice_cores
 
 
 cdef enum:

@@ -3,7 +3,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen._stream import SkippingBitGenerator
+from nnbitgen._stream.base import SkippingBitGenerator
 from nnbitgen.networks import Network
 
 class NeuralBitGen(SkippingBitGenerator):

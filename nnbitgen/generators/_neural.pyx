@@ -5,14 +5,15 @@ import math
 
 import numpy as np
 
-from nnbitgen._fields import list_field
+from nnbitgen._stream.fields import list_field
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from nnbitgen._backend cimport LANES, Lanes, kernels
-from nnbitgen._stream cimport BUFFER_WORDS, SkippingBitGenerator
-from nnbitgen.trinomial cimport POLYNOMIAL_WORDS, power_of_z
+from nnbitgen._stream.backend cimport LANES, Lanes, kernels
+from nnbitgen._stream.base cimport SkippingBitGenerator
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
+from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 
 
 cdef enum:
@@ -107,6 +108,19 @@ cdef void skip_register(Row *rows, Register register, const unsigned char *steps
     memcpy(rows, total, words * sizeof(Row))
 
 
+cdef void skip_words(void *lanes, uint64_t count) noexcept nogil:
+    cdef uint64_t dropped[LANES * POLYNOMIAL_WORDS]
+    cdef uint64_t exponent[POLYNOMIAL_WORDS]
+    cdef Register register
+    if count >= LANES * POLYNOMIAL_WORDS:
+        memset(exponent, 0, sizeof(exponent))
+        for register in REGISTERS:
+            exponent[0] = count // LANES - register.words
+            skip_register(<Row *>lanes + register.first_row, register, <unsigned char *>exponent)
+        count %= LANES
+    fill_words(lanes, dropped, count)
+
+
 cdef void set_register(
     Row *rows, Register register, size_t lane, const unsigned char *bits, size_t start
 ) noexcept:
@@ -155,8 +169,9 @@ cdef class NeuralBitGen(SkippingBitGenerator):
     ----------
     period : int
         About ``2**474`` 64-bit words, for every seed.
-    lock : threading.Lock or threading.RLock
-        Shared with each `Generator` that draws from this one.
+    lock : lock
+        Re-entrant, with the methods of `threading.RLock`. It is shared with each `Generator`
+        that draws from this one.
 
     Notes
     -----
@@ -187,6 +202,7 @@ cdef class NeuralBitGen(SkippingBitGenerator):
     def __cinit__(self):
         self._attach(fill_words, sizeof(Lanes), BUFFER_WORDS)
         self.stream.fill_doubles = fill_doubles
+        self.stream.skip = skip_words
 
     cdef int _seed(self, void *state, seed_seq) except -1:
         cdef int lane

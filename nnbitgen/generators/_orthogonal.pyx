@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from nnbitgen._placement import stored, whole_cycle
+from nnbitgen.generators._placement import stored, whole_cycle
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._backend cimport ORTHOGONAL_STATES, kernels
-from nnbitgen._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
+from nnbitgen.networks._kernels cimport ORTHOGONAL_STATES, network_kernels
+from nnbitgen.generators._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
 
 
 cdef enum:
@@ -44,7 +44,7 @@ cdef const uint64_t[:, :, ::1] TABLES = tables_of(stored("orthogonal_weights"))
 cdef void run_legs(const uint64_t *waypoints, uint64_t *words) noexcept nogil:
     cdef uint64_t states[ORTHOGONAL_STATES]
     memcpy(states, waypoints, sizeof(states))
-    kernels.orthogonal_words(&TABLES[0, 0, 0], states, words, LEG_WORDS)
+    network_kernels().orthogonal_words(&TABLES[0, 0, 0], states, words, LEG_WORDS)
 
 
 def walk(cores, size_t legs, weights=None):
@@ -58,7 +58,7 @@ def walk(cores, size_t legs, weights=None):
     for leg in range(1, legs + 1):
         trail[leg] = trail[leg - 1]
         for first in range(0, <size_t>states.shape[1], ORTHOGONAL_STATES):
-            kernels.orthogonal_words(
+            network_kernels().orthogonal_words(
                 &tables[0, 0, 0], &states[leg, first], dropped, LEG_TICKS // 64
             )
     return trail[1:, : len(cores)]

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nnbitgen._placement import Cycle
-from nnbitgen._waypoints import WaypointBitGenerator
+from nnbitgen.generators._placement import Cycle
+from nnbitgen.generators._waypoints import WaypointBitGenerator
 
 CYCLE: Cycle
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from nnbitgen._placement import Cycle, silver, stored
+from nnbitgen.generators._placement import Cycle, silver, stored
 
 from libc.stdint cimport uint64_t
 
-from nnbitgen._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
-from nnbitgen.sliced cimport (
+from nnbitgen.generators._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
+from nnbitgen.generators._sliced cimport (
     CORE_NEURONS, core_of, run_slices, skip_slices, slice_cores, transpose
 )
 

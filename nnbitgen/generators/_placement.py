@@ -10,7 +10,7 @@ from numpy.random import SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
-DATA = Path(__file__).parent / "generators" / "data"
+DATA = Path(__file__).parent / "data"
 
 
 # Neither of these two fractions is near one with a small denominator. So however many steps of

@@ -1,4 +1,4 @@
-from nnbitgen._cyclic import CyclicBitGenerator
+from nnbitgen.generators._cyclic import CyclicBitGenerator
 
 WAYPOINT_SPACING: int
 

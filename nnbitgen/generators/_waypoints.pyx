@@ -10,8 +10,8 @@ from libc.stdint cimport UINT64_MAX
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from nnbitgen._cyclic cimport xor_bits
-from nnbitgen._stream cimport BUFFER_WORDS
+from nnbitgen.generators._cyclic cimport xor_bits
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
 
 WAYPOINT_SPACING = LEG_TICKS
 

@@ -1,13 +1,13 @@
 """XorParity40: a shift register and a permuted maximal network, each read from a table."""
 
-from nnbitgen._placement import whole_cycle
+from nnbitgen.generators._placement import whole_cycle
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from nnbitgen._cyclic cimport CyclicBitGenerator, register_words, xor_bits
-from nnbitgen._stream cimport BUFFER_WORDS
-from nnbitgen.bits cimport highest_bit
+from nnbitgen.generators._cyclic cimport CyclicBitGenerator, register_words, xor_bits
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
+from nnbitgen._stream.bits cimport highest_bit
 
 
 cdef enum:

@@ -6,10 +6,10 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen import _cycles
-from nnbitgen._network import Kernel
+from nnbitgen.networks import _walks
 from nnbitgen.networks._inputs import Bits, bits_of, integer
 from nnbitgen.networks._progress import reporter
+from nnbitgen.networks._tick import Kernel
 
 MAX_CYCLES = 1 << 26
 NO_LIMIT = 1 << 62
@@ -66,13 +66,13 @@ def cycle(
 ) -> Orbit | None:
     limit = NO_LIMIT if max_ticks is None else min(integer(max_ticks, "max_ticks", 0), NO_LIMIT)
     with reporter(progress, "cycle", "ticks") as report:
-        found = _cycles.find_cycle(kernel, state, limit, report)
+        found = _walks.find_cycle(kernel, state, limit, report)
     return None if found is None else Orbit(*found)
 
 
 def census(kernel: Kernel, progress: bool) -> Census:
     with reporter(progress, "census", "states", 1 << kernel.neurons) as report:
-        rows = _cycles.census(kernel, MAX_CYCLES, report)
+        rows = _walks.census(kernel, MAX_CYCLES, report)
         if rows is None:
             raise ValueError(f"a census lists at most {MAX_CYCLES:,} cycles, and there are more")
     periods = rows[:, 0].astype(np.int64)

@@ -37,7 +37,7 @@ def below(source: np.random.BitGenerator, bound: int) -> int:
 
 def good_core_31(source: np.random.BitGenerator) -> Bits:
     """A state on the longest cycle of the 37-neuron network's core."""
-    from nnbitgen._permuted_maximal import CYCLE, cores_at
+    from nnbitgen.generators._permuted_maximal import CYCLE, cores_at
 
     return bits_of(int(cores_at([below(source, CYCLE.ticks)])[0]), 31)
 

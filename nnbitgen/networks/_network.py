@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, NoReturn, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen._network import Kernel
 from nnbitgen.networks import _cycles, _draws, _inputs
 from nnbitgen.networks._cycles import Census, Orbit
 from nnbitgen.networks._inputs import Bits, Indices, Numbers, Seed
 from nnbitgen.networks._layout import lay_out, row_sums
 from nnbitgen.networks._parts import Part
+from nnbitgen.networks._tick import Kernel
 
 MAX_MATRIX_NEURONS = 1 << 15
 MAX_CENSUS_NEURONS = 31

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen._network import Kernel
+from nnbitgen.networks._tick import Kernel
 
 def find_cycle(
     kernel: Kernel, x: NDArray[np.uint64], limit: int, report: Callable[[int], object]

@@ -4,8 +4,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._network cimport Kernel
-from nnbitgen.bits cimport trailing_zeros
+from nnbitgen.networks._tick cimport Kernel
+from nnbitgen._stream.bits cimport trailing_zeros
 
 import numpy as np
 

@@ -4,8 +4,8 @@
 #include "common.h"
 
 #include "integers.h"
+#include "networks.h"
 #include "neural.h"
-#include "orthogonal.h"
 #include "uniform.h"
 #include "ziggurat.h"
 
@@ -20,7 +20,7 @@ const Backend TABLE(BACKEND) = {
     .variant = TEXT(BACKEND),
     .neural_words = neural_words,
     .neural_doubles = neural_doubles,
-    .orthogonal_words = orthogonal_words,
+    .networks = &NETWORK_KERNELS,
     .unit_doubles = unit_doubles,
     .unit_floats = unit_floats,
     .scale = scale,

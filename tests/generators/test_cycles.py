@@ -8,9 +8,9 @@ import pytest
 
 import nnbitgen
 from generators.helpers import THESIS, at
-from nnbitgen import _orthogonal, _permuted_maximal
-from nnbitgen._placement import stored
-from nnbitgen._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators import _orthogonal, _permuted_maximal
+from nnbitgen.generators._placement import stored
+from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import maximal, orthogonal, permuted, thesis
 from nnbitgen.networks._inputs import bits_of
 

@@ -17,10 +17,10 @@ from nnbitgen import (
     PermutedMaximal37,
     XorParity40,
 )
-from nnbitgen._many_visible import LEADS
-from nnbitgen._permuted_maximal import STARTS
-from nnbitgen._placement import stored
-from nnbitgen._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators._many_visible import LEADS
+from nnbitgen.generators._permuted_maximal import STARTS
+from nnbitgen.generators._placement import stored
+from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import maximal, permuted, thesis
 from nnbitgen.networks._inputs import bits_of
 

@@ -7,7 +7,7 @@ import pytest
 
 import nnbitgen
 from generators.helpers import THESIS, at, network_words, position_of
-from nnbitgen._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import orthogonal, parity, thesis
 from nnbitgen.networks.neural_lane import neural_lane
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnbitgen import networks as nn
-from nnbitgen._permuted_maximal import cores_at, walk
+from nnbitgen.generators._permuted_maximal import cores_at, walk
 from nnbitgen.networks import _cycles, _draws, _progress, thesis
 from nnbitgen.networks._inputs import bits_of
 from nnbitgen.networks._primes import prime_factors

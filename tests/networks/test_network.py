@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from nnbitgen._network import Kernel
 from nnbitgen.networks import Network, maximal, shift_register
 from nnbitgen.networks._layout import lay_out
+from nnbitgen.networks._tick import Kernel
 
 
 def plain_run(weights, thresholds, x, ticks):
