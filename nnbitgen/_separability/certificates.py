@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arithmetic import Integers, exact_product
-from ._inputs import Bits
+from .arithmetic import Integers, exact_product
+from .inputs import Bits
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _floating, _simplex
-from ._arithmetic import Integers, dependence, exact_product, limb_bits, rounded_quotient
-from ._certificates import (
+from . import floating, simplex
+from .arithmetic import Integers, dependence, exact_product, limb_bits, rounded_quotient
+from .certificates import (
     Separation,
     cancels,
     checked_overlap,
@@ -13,8 +13,8 @@ from ._certificates import (
     separates,
     signed_rows,
 )
-from ._inputs import Bits, as_bits, as_neuron_count
-from ._simplex import Solution
+from .inputs import Bits, as_bits, as_neuron_count
+from .simplex import Solution
 
 _ROWS_PER_UNKNOWN = 4
 
@@ -106,7 +106,7 @@ def _decide(rows: NDArray[np.int8]) -> Solution:
 def _decide_few(rows: NDArray[np.int8]) -> Solution:
     """Return the first guess that checks, or else go on from the guesses in exact arithmetic."""
     start = np.empty(0, np.intp)
-    for direction, support in _floating.guesses(rows):
+    for direction, support in floating.guesses(rows):
         if (largest := np.abs(direction).max()) > 0:
             scaled = direction / largest * 2.0 ** (limb_bits(len(direction)) - 2)
             normal = scaled.round().astype(np.int64).astype(object)
@@ -116,7 +116,7 @@ def _decide_few(rows: NDArray[np.int8]) -> Solution:
         if multiples is not None and cancels(multiples, rows[support]):
             return Solution(support, multiples=multiples)
         start = start if start.size else support
-    return _simplex.solve(rows, start)
+    return simplex.solve(rows, start)
 
 
 def _with_short_weights(weights: Integers, points: Bits, labels: Bits) -> Separation | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arithmetic import Integers, exact_product
+from .arithmetic import Integers, exact_product
 
 _UNFILLED = -1
 

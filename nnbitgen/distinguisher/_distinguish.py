@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from ._certificates import Separation
+from nnbitgen._separability import PointSet, Separation
+from nnbitgen._separability.inputs import as_bits, as_neuron_count
+
 from ._cover import points_needed, separable_chance
-from ._inputs import as_bits, as_neuron_count
-from ._separate import PointSet
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ._inputs import Bits, as_neuron_count
+from nnbitgen._separability.inputs import Bits, as_neuron_count
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|[]()\"'", " "))
 # As numpy.savetxt, pandas and spreadsheets spell them.

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
-from ._inputs import as_bits, as_neuron_count
-from ._separate import PointSet
+from nnbitgen._separability import PointSet
+from nnbitgen._separability.inputs import as_bits, as_neuron_count
 
 if TYPE_CHECKING:
     from ..networks import Network

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from distinguisher.cases import assert_proved, random_bits, threshold_labels
 from nnbitgen.distinguisher import distinguish, separable_chance
+from separability.cases import assert_proved, random_bits, threshold_labels
 
 
 def cover(points, n):

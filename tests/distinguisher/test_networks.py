@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import nnbitgen
-from distinguisher.cases import assert_proved, hard_states, random_bits
 from nnbitgen import networks
+from separability.cases import assert_proved, hard_states, random_bits
 
 MAXIMAL = [networks.maximal, networks.orlitsky, networks.arimoto]
 

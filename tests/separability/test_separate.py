@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from distinguisher.cases import (
+from nnbitgen._separability import separate, simplex
+from nnbitgen._separability.arithmetic import exact_product
+from separability.cases import (
     assert_proved,
     hard_states,
     maximal_first_bits,
     random_bits,
     threshold_labels,
 )
-from nnbitgen.distinguisher import _simplex, separate
-from nnbitgen.distinguisher._arithmetic import exact_product
 
 
 def give_up(*args, **kwargs):
@@ -111,7 +111,7 @@ def test_a_wrong_solver_changes_no_verdict(monkeypatch, status, noise):
 @pytest.mark.parametrize("solver", ["nnls", "linprog"])
 def test_either_solver_settles_typical_data_without_exact_pivots(monkeypatch, solver):
     monkeypatch.setattr(f"scipy.optimize.{solver}", give_up)
-    monkeypatch.setattr(_simplex, "solve", give_up)
+    monkeypatch.setattr(simplex, "solve", give_up)
     points = random_bits(9, 300, 100)
     assert separate(points, threshold_labels(points, 10)).separable
     assert not separate(points, random_bits(11, 300)).separable
@@ -123,7 +123,7 @@ def test_either_solver_settles_typical_data_without_exact_pivots(monkeypatch, so
 )
 def test_an_unproved_answer_is_never_returned(monkeypatch, claim):
     monkeypatch.setitem(sys.modules, "scipy.optimize", None)
-    monkeypatch.setattr(_simplex, "solve", lambda *_: _simplex.Solution(np.arange(4), **claim))
+    monkeypatch.setattr(simplex, "solve", lambda *_: simplex.Solution(np.arange(4), **claim))
     with pytest.raises(ArithmeticError, match="failed its check"):
         separate([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 

@@ -1,0 +1,9 @@
+"""Whether one threshold function fits labelled corners of the cube, decided exactly.
+
+`networks` and `distinguisher` both use it. Of nnbitgen, it may import only `_checks`.
+"""
+
+from .certificates import Mixture, Overlap, Separation
+from .point_set import PointSet, separate
+
+__all__ = ["Mixture", "Overlap", "PointSet", "Separation", "separate"]
