@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import nnbitgen
-from nnbitgen._commands import add_stream_options, chosen_stream, discard_output
+from nnbitgen.commands import add_stream_options, chosen_stream, discard_output
 from nnbitgen.sources import classes_in, find_class
 
 ERROR, INTERRUPTED = 2, 130

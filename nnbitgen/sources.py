@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.random import BitGenerator
+from numpy.typing import ArrayLike
 
 import nnbitgen
+from nnbitgen._checks import integer
 from nnbitgen._network_run import NetworkRun
 
 if TYPE_CHECKING:
@@ -33,18 +35,21 @@ class ByteSource:
     name: str
     file: BinaryIO
     seed = None
+    state = None
 
 
 @dataclass(frozen=True)
 class GeneratorSource:
     """A bit generator that can be started again and again.
 
-    `seed` is None for a ready-made instance, which `factory` then copies, or for hardware.
+    `seed` is None for a ready-made instance, which `factory` then copies, for hardware, and for a
+    network that starts from a chosen `state`.
     """
 
     name: str
     factory: Factory
     seed: int | None
+    state: tuple[int, ...] | None = None
 
     def start(self, child: int | None = None, seed_offset: int = 0) -> WordMaker:
         """Return the generator of ``seed + seed_offset``, or its spawned child of that index."""
@@ -69,7 +74,9 @@ SourceLike: TypeAlias = (
 )
 
 
-def open_source(source: SourceLike, seed: int | None = None) -> Source:
+def open_source(
+    source: SourceLike, seed: int | None = None, *, start: ArrayLike | None = None
+) -> Source:
     """Turn what a user names into a source of words.
 
     Parameters
@@ -81,25 +88,31 @@ def open_source(source: SourceLike, seed: int | None = None) -> Source:
         copied, and stays where it is.
     seed : int, optional
         By default a fresh one is drawn. An instance or a file takes none.
+    start : array_like of 0 and 1, optional
+        For a network, in place of a seed: the state of every neuron, one tick before the first
+        that is read. Such a source is one stream, which cannot be split or interleaved.
 
     Returns
     -------
     ByteSource or GeneratorSource
-        Its `name` and `seed` say how to repeat the run.
+        Its `name`, and its `seed` or `state`, say how to repeat the run.
     """
+    if start is not None and seed is not None:
+        raise ValueError("give a seed or a start, not both")
     is_stdin = isinstance(source, str) and source == "-"
     if is_stdin or isinstance(source, Source | BitGenerator) or hasattr(source, "read"):
         if seed is not None:
             raise ValueError("a seed has no effect on input bytes or on a ready-made instance")
+        if start is not None:
+            raise ValueError("only a network takes a start")
         return _open_seedless(source)
-    name, factory = _named_factory(source)
+    name, maker = _named(source)
+    if start is not None:
+        return _open_started(name, maker, start)
+    factory = maker if callable(maker) else functools.partial(NetworkRun, maker)
     if seed is None:
         return GeneratorSource(name, factory, _fresh_seed(factory))
-    if not isinstance(seed, int | np.integer):
-        raise TypeError(f"seed must be an integer, not {type(seed).__name__}")
-    if seed < 0:
-        raise ValueError(f"seed must not be negative, got {seed}")
-    return GeneratorSource(name, factory, int(seed))
+    return GeneratorSource(name, factory, integer(seed, "seed", 0))
 
 
 def classes_in(module: ModuleType) -> dict[str, type[BitGenerator]]:
@@ -161,7 +174,20 @@ def _open_seedless(source: Any) -> Source:
     return ByteSource(str(getattr(source, "name", "input")), source)
 
 
-def _named_factory(source: Any) -> tuple[str, Factory]:
+def _open_started(name: str, network: Factory | Network, start: ArrayLike) -> GeneratorSource:
+    if callable(network):
+        raise ValueError(f"only a network takes a start; give {name} a seed")
+    state = tuple(network.step(start, 0).tolist())
+    return GeneratorSource(name, functools.partial(_run_from, network, state), None, state)
+
+
+def _run_from(network: Network, state: tuple[int, ...], seed: None) -> NetworkRun:
+    run = NetworkRun(network, 0)
+    run._state = network._pack(state)
+    return run
+
+
+def _named(source: Any) -> tuple[str, Factory | Network]:
     if callable(source):
         return getattr(source, "__name__", repr(source)), source
     # A stray file must not hide a class, and the name "net.json" must not import a module "net".
@@ -172,9 +198,9 @@ def _named_factory(source: Any) -> tuple[str, Factory]:
             if not os.path.exists(source):
                 raise ValueError(f"{error}. Nor is there a file of that name") from None
     if isinstance(source, str | os.PathLike):
-        return os.fspath(source), functools.partial(NetworkRun, nnbitgen.networks.load(source))
+        return os.fspath(source), nnbitgen.networks.load(source)
     if isinstance(source, nnbitgen.networks.Network):
-        return f"a network of {len(source)} neurons", functools.partial(NetworkRun, source)
+        return f"a network of {len(source)} neurons", source
     raise TypeError(
         "source must be a name, a path, a bit generator or its class, a Network or a binary "
         f"file, not {type(source).__name__}"

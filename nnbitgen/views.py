@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal, TypeAlias
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnbitgen import _words
+from nnbitgen._checks import integer
 from nnbitgen._network_run import NetworkRun
 from nnbitgen._stream.base import BufferedBitGenerator
 from nnbitgen.sources import ByteSource, GeneratorSource, Source, WordMaker
@@ -59,22 +59,14 @@ class View:
 
     def __post_init__(self) -> None:
         if self.lane is not None:
-            self._check_range("lane", 0, LANES - 1)
-        self._check_range("interleave", 1, MAX_STREAMS)
+            object.__setattr__(self, "lane", integer(self.lane, "lane", 0, LANES - 1))
+        interleave = integer(self.interleave, "interleave", 1, MAX_STREAMS)
+        object.__setattr__(self, "interleave", interleave)
         for name, choices in ("streams", STREAM_KINDS), ("half", HALVES):
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} must be one of {choices}, got {getattr(self, name)!r}")
         if self.streams != "spawned" and self.interleave == 1:
             raise ValueError(f"streams={self.streams!r} needs interleave to be at least 2")
-
-    def _check_range(self, name: str, lowest: int, highest: int) -> None:
-        try:
-            value = operator.index(getattr(self, name))
-        except TypeError:
-            raise TypeError(f"{name} must be an integer, got {getattr(self, name)!r}") from None
-        if not lowest <= value <= highest:
-            raise ValueError(f"{name} must be from {lowest} to {highest}, got {value}")
-        object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         steps = [] if self.lane is None else [f"lane {self.lane}"]
@@ -84,17 +76,20 @@ class View:
         steps.append("both halves" if self.half == "both" else f"{self.half} half")
         return ", ".join([*steps, "bit-reversed"] if self.reverse else steps)
 
-    def blocks(self, source: Source, child: int | None = None) -> Blocks:
+    def blocks(self, source: Source, child: int | None = None) -> Reading:
         """Return the source's values as a series of arrays, endless unless it is a file.
 
         With `child`, the seed's spawned child of that index stands in for the generator.
         """
-        if isinstance(source, ByteSource):
-            if child is not None or self.interleave > 1:
+        if child is not None or self.interleave > 1:
+            if isinstance(source, ByteSource):
                 raise ValueError(f"{source.name} is one stream, and cannot be split")
-            return map(self._values, _read_halves(source.file, self._lane_slice))
-        words = _draw_words(self._generators(source, child), self._lane_slice)
-        return map(self._values, map(_halves, words))
+            if source.state is not None:
+                raise ValueError("a chosen start gives one stream, which cannot be split")
+        if isinstance(source, ByteSource):
+            return Reading(self, _read_halves(source.file, self._lane_slice), [])
+        generators = self._generators(source, child)
+        return Reading(self, map(_halves, _draw_words(generators, self._lane_slice)), generators)
 
     @property
     def _lane_slice(self) -> slice:
@@ -123,6 +118,50 @@ class View:
         mirrored = np.empty_like(values)
         _words.reverse_bits(values, mirrored)
         return mirrored
+
+
+class Reading(Iterator[Values]):
+    """The arrays that `View.blocks` gives, with a count of how far they have gone.
+
+    A generator that comes to the end of its cycle goes round again, on its true words.
+
+    Attributes
+    ----------
+    values : int
+        How many 32-bit values it has given.
+    """
+
+    def __init__(self, view: View, halves: Blocks, generators: list[WordMaker]) -> None:
+        self._view = view
+        self._halves = halves
+        self._generators = generators
+        self.values = 0
+
+    def __next__(self) -> Values:
+        block = self._view._values(next(self._halves))
+        self.values += len(block)
+        return block
+
+    @property
+    def lap(self) -> float | None:
+        """The words in one lap of a stream, the shortest if they differ; None if none is known."""
+        return min(filter(None, map(_lap, self._generators)), default=None)
+
+    def laps(self, values: int | None = None) -> float | None:
+        """Return how many laps of a stream the first `values` take, by default all so far.
+
+        Above 1, the data has repeated. It is None where `lap` is.
+        """
+        if (lap := self.lap) is None:
+            return None
+        view = self._view
+        values = self.values if values is None else integer(values, "values", 0)
+        halves = values * (1 if view.half == "both" else 2) * (1 if view.lane is None else LANES)
+        return halves / (2 * view.interleave * lap)
+
+
+def _lap(generator: WordMaker) -> float | None:
+    return getattr(generator, "period", None)
 
 
 def _draw(generator: WordMaker, count: int) -> Words:

@@ -125,9 +125,9 @@ def test_distinguish_in_words(command):
     [
         ("show Nothing", "not a bit generator class"),
         ("stream Nothing", "not a bit generator class"),
-        ("stream PCG64 --seed -1", "seed must not be negative"),
+        ("stream PCG64 --seed -1", "seed must be at least 0"),
         ("stream PCG64 --bytes -1", "--bytes must not be negative"),
-        ("stream PCG64 --lane 9", "lane must be from 0 to 7"),
+        ("stream PCG64 --lane 9", "lane must be at most 7"),
         ("stream - --bytes 5", "ended 5 bytes short"),
         ("distinguish missing.txt -n 3", "missing.txt"),
         ("distinguish - -n 3", "holds no bits"),

@@ -133,6 +133,35 @@ def test_any_network_is_a_source(neurons, interleave):
     assert words.tobytes() == np.packbits(bits, bitorder="little").tobytes()
 
 
+def test_a_network_from_a_chosen_start():
+    network = nnbitgen.networks.orthogonal(32, seed=1)
+    start = np.arange(32) % 3 == 0
+    source = open_source(network, start=start)
+    assert (source.seed, source.state) == (None, tuple(start))
+    expected = np.packbits(network.run(start, 50), bitorder="little").view("<u4").tolist()
+    assert first_values(View().blocks(source), 50) == expected
+    assert first_values(View().blocks(source), 50) == expected
+    for view, child in (View(), 0), (View(interleave=2), None):
+        with pytest.raises(ValueError, match="one stream"):
+            view.blocks(source, child)
+
+
+@pytest.mark.parametrize(
+    ("source", "seed", "start", "message"),
+    [
+        (nnbitgen.networks.maximal(3), 1, [0, 1, 1], "not both"),
+        (nnbitgen.networks.maximal(3), None, [0, 1], "the state"),
+        (nnbitgen.networks.maximal(3), None, [0, 1, 2], "the state"),
+        ("PCG64", None, [0, 1], "only a network takes a start"),
+        ("-", None, [0, 1], "only a network takes a start"),
+        (np.random.PCG64(1), None, [0, 1], "only a network takes a start"),
+    ],
+)
+def test_bad_starts(source, seed, start, message):
+    with pytest.raises(ValueError, match=message):
+        open_source(source, seed, start=start)
+
+
 def test_a_generator_that_takes_no_seed():
     def hardware(seed):
         if seed is not None:
@@ -159,7 +188,7 @@ def test_a_file_does_not_hide_a_class(tmp_path, monkeypatch):
         ("no_such_module.Class", 1, ValueError, "No module named 'no_such_module'"),
         ("../missing.json", 1, ValueError, "Nor is there a file"),
         ("", 1, ValueError, "not a bit generator class"),
-        ("PCG64", -1, ValueError, "seed must not be negative"),
+        ("PCG64", -1, ValueError, "seed must be at least 0"),
         ("PCG64", 1.5, TypeError, "seed must be an integer"),
         (np.random.PCG64(1), 1, ValueError, "seed has no effect"),
         (np.random.default_rng(1), 1, TypeError, "not Generator"),
@@ -176,10 +205,10 @@ def test_bad_sources(source, seed, error, message):
 @pytest.mark.parametrize(
     ("source", "options", "error", "message"),
     [
-        ("PCG64", {"lane": 8}, ValueError, "lane must be from 0 to 7"),
+        ("PCG64", {"lane": 8}, ValueError, "lane must be at most 7"),
         ("PCG64", {"lane": 1.0}, TypeError, "lane must be an integer"),
-        ("PCG64", {"interleave": 0}, ValueError, "interleave must be from 1 to 65536"),
-        ("PCG64", {"interleave": 10**9}, ValueError, "interleave must be from 1 to 65536"),
+        ("PCG64", {"interleave": 0}, ValueError, "interleave must be at least 1"),
+        ("PCG64", {"interleave": 10**9}, ValueError, "interleave must be at most 65,536"),
         ("PCG64", {"half": "top"}, ValueError, "half must be one of"),
         ("PCG64", {"streams": "jumped"}, ValueError, "needs interleave"),
         ("SFC64", {"interleave": 2, "streams": "jumped"}, ValueError, "SFC64 has no jumped"),
