@@ -2,6 +2,8 @@
 
 Section and theorem numbers are those of M. Goldsmith, *Neural Networks as Pseudorandom Number
 Generators* (Concordia University, 2015). Indices start at 0.
+
+Of the package, this folder may import `_checks`, `_stream` and `_separability`.
 """
 
 from nnbitgen.networks import thesis
@@ -69,3 +71,7 @@ __all__ = [
     "thesis",
     "unrank",
 ]
+
+# A pickle names a class or a function by its module, which must be this public one.
+for _name in set(__all__) - {"thesis"}:
+    globals()[_name].__module__ = __name__

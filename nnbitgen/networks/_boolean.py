@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from nnbitgen._separability import separate
 from nnbitgen.networks._inputs import Bits, bits
 from nnbitgen.networks._tables import tabulate
 
@@ -34,8 +35,6 @@ def is_threshold(function: Any, n: int | None = None) -> bool:
     >>> is_threshold(lambda x: sum(x) >= 2, 3), is_threshold([0, 1, 1, 0])
     (True, False)
     """
-    from nnbitgen.distinguisher import separate
-
     table, n = truth_table(function, n)
     # A threshold function only rises, or only falls, along each axis (Lemma 3.7).
     for i in range(n):

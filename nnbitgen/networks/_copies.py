@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nnbitgen.networks._inputs import MAX_NEURONS, check_size, integer
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import MAX_NEURONS, check_size
 from nnbitgen.networks._network import Network, check_network
 
 

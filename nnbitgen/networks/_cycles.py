@@ -6,8 +6,9 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from nnbitgen._checks import integer
 from nnbitgen.networks import _walks
-from nnbitgen.networks._inputs import Bits, bits_of, integer
+from nnbitgen.networks._inputs import Bits, bits_of
 from nnbitgen.networks._progress import reporter
 from nnbitgen.networks._tick import Kernel
 

@@ -7,10 +7,8 @@ from numpy.typing import NDArray
 
 from nnbitgen.networks import _inputs
 from nnbitgen.networks._network import Network
-from nnbitgen.networks._parts import Part
+from nnbitgen.networks._parts import MAX_EMBEDDED_BITS, Part
 from nnbitgen.networks._tables import tabulate
-
-MAX_EMBEDDED_BITS = 20
 
 
 def embed(function: Any, n: int | None = None) -> Network:

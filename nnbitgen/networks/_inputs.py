@@ -1,7 +1,6 @@
 """Turns what users pass into exact numbers, indices and bits, or says what is wrong with it."""
 
 import numbers
-import operator
 from collections.abc import Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
@@ -22,20 +21,6 @@ MAX_NEURONS = 1 << 24
 MAX_SYNAPSES = 1 << 26
 # 1E+999999999 is short to write and takes hours to expand.
 MAX_DECIMAL_EXPONENT = 5000
-
-
-def integer(value: Any, name: str, low: int | None = None, high: int | None = None) -> int:
-    """`value` as an int from `low` to `high`, both included."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
-    shown = number if number.bit_length() < 256 else "a number of that size"
-    if low is not None and number < low:
-        raise ValueError(f"{name} must be at least {low}, not {shown}")
-    if high is not None and number > high:
-        raise ValueError(f"{name} must be at most {high:,}, not {shown}")
-    return number
 
 
 def check_size(neurons: int, synapses: int) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nnbitgen._checks import integer
 from nnbitgen.networks import _inputs
 from nnbitgen.networks._layout import row_sums
 from nnbitgen.networks._network import Network, check_network
@@ -93,7 +94,7 @@ def isomorphism(first: Network, second: Network) -> Isomorphism | None:
     n = len(check_network(first, "first"))
     if len(check_network(second, "second")) != n:
         return None
-    _inputs.integer(n, "the number of neurons", 1, MAX_SEARCHED_NEURONS)
+    integer(n, "the number of neurons", 1, MAX_SEARCHED_NEURONS)
     ours, theirs = tour(first, "first"), tour(second, "second")
     last = len(ours) - 1
 

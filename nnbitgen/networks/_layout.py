@@ -10,7 +10,7 @@ from nnbitgen.networks._inputs import Indices, Numbers
 
 LINE_BITS = 512
 
-# These mirror the structs of _network.pxd.
+# These mirror the structs of _tick.pxd.
 MOVE = np.dtype([("mask", "u8"), ("word", "u4"), ("rotation", "u4")], align=True)
 SPAN = np.dtype([("mask", "u8"), ("word", "u4"), ("shift", "u4"), ("count", "u4")], align=True)
 

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from nnbitgen._checks import integer
 from nnbitgen.networks import _inputs
 from nnbitgen.networks._inputs import Bits
+from nnbitgen.networks._maximal_weights import maximal_rows, self_dual_thresholds
 from nnbitgen.networks._network import Network
 
 # There are n * n weights of up to n bits each.
@@ -14,7 +16,7 @@ MAX_MAXIMAL_NEURONS = 1024
 
 def self_dual(rows: Any) -> Network:
     """The network that commutes with complement, given integer rows whose sums are odd."""
-    return Network(rows, [(sum(row) + 1) // 2 for row in rows])
+    return Network(rows, self_dual_thresholds(rows))
 
 
 def maximal(n: int) -> Network:
@@ -28,18 +30,7 @@ def maximal(n: int) -> Network:
     n : int
         The number of neurons, at most 1,024.
     """
-    n = _inputs.integer(n, "n", 1, MAX_MAXIMAL_NEURONS)
-    fibonacci = [0, 1]
-    while len(fibonacci) <= n:
-        fibonacci.append(fibonacci[-1] + fibonacci[-2])
-    # The closed form of Lemma 3.4's recursion.
-    later = [-fibonacci[n - j] for j in range(n)]
-    rows = []
-    for i in range(n):
-        size = fibonacci[n - i]
-        earlier = ([-size, size] * i)[i:]
-        rows.append([*earlier, (i - 1) * size + fibonacci[n - i - 1], *later[i + 1 :]])
-    return self_dual(rows)
+    return self_dual(maximal_rows(integer(n, "n", 1, MAX_MAXIMAL_NEURONS)))
 
 
 def rank(x: Any) -> int:
@@ -53,6 +44,6 @@ def unrank(ticks: int, n: int) -> Bits:
 
     `ticks` may be any integer, and counts modulo ``2**n``.
     """
-    n = _inputs.integer(n, "n", 1, _inputs.MAX_NEURONS)
-    digits = _inputs.bits_of(_inputs.integer(ticks, "ticks") % (1 << n), n)
+    n = integer(n, "n", 1, _inputs.MAX_NEURONS)
+    digits = _inputs.bits_of(integer(ticks, "ticks") % (1 << n), n)
     return np.bitwise_xor.accumulate(digits[::-1])[::-1].copy()

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, NoReturn, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from nnbitgen._checks import integer
 from nnbitgen.networks import _cycles, _draws, _inputs
 from nnbitgen.networks._cycles import Census, Orbit
+from nnbitgen.networks._document import read_document, write_document
 from nnbitgen.networks._inputs import Bits, Indices, Numbers, Seed
 from nnbitgen.networks._layout import lay_out, row_sums
 from nnbitgen.networks._parts import Part
@@ -270,7 +272,7 @@ class Network:
 
     def step(self, x: Any, ticks: int = 1) -> Bits:
         """The whole state one tick after `x`, or `ticks` ticks after it."""
-        ticks = _inputs.integer(ticks, "ticks", 0, (1 << 63) - 1)
+        ticks = integer(ticks, "ticks", 0, (1 << 63) - 1)
         state = self._pack(x)
         self._kernel.advance(state, ticks)
         return _inputs.unpack(state, len(self))
@@ -284,7 +286,7 @@ class Network:
             It holds at most 2**35 values.
         """
         shown = len(self._visible)
-        ticks = _inputs.integer(ticks, "ticks", 0, MAX_RUN_BITS // shown)
+        ticks = integer(ticks, "ticks", 0, MAX_RUN_BITS // shown)
         state = self._pack(x)
         out = np.zeros(ticks * shown // 64 + 1, np.uint64)
         self._kernel.advance(state, ticks, out)
@@ -357,10 +359,11 @@ class Network:
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a Network is immutable")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from nnbitgen.networks._files import from_document, to_document
+    def __getstate__(self) -> dict[str, Any]:
+        return write_document(*self._synapses, self._thresholds, self._visible, self._parts)
 
-        return from_document, (to_document(self),)
+    def __setstate__(self, document: dict[str, Any]) -> None:
+        vars(self).update(vars(Network._assemble(*read_document(document))))
 
 
 def check_network(value: object, name: str = "network") -> Network:

@@ -1,6 +1,6 @@
 """Orlitsky's maximal network Ω of §3.1.2."""
 
-from nnbitgen.networks._inputs import integer
+from nnbitgen._checks import integer
 from nnbitgen.networks._maximal import MAX_MAXIMAL_NEURONS, self_dual
 from nnbitgen.networks._network import Network
 

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from nnbitgen._checks import integer
 from nnbitgen.networks._draws import generator_for
-from nnbitgen.networks._inputs import Seed, integer
+from nnbitgen.networks._inputs import Seed
 from nnbitgen.networks._maximal import self_dual
 from nnbitgen.networks._network import Network
 

@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from nnbitgen.networks._draws import good_core_20, good_core_31, random_bits
+from nnbitgen.networks._cores import draw_core_20, draw_core_31
+from nnbitgen.networks._draws import random_bits
 from nnbitgen.networks._inputs import Bits, number_of
 
 Kind: TypeAlias = Literal["free", "register", "embedding", "gadget", "core_20", "core_31"]
+MAX_EMBEDDED_BITS = 20
 
 
 class Part(NamedTuple):
@@ -40,7 +42,7 @@ class Part(NamedTuple):
 
     def draw(self, source: np.random.BitGenerator) -> Bits:
         if self.kind in ("core_20", "core_31"):
-            return good_core_20(source) if self.kind == "core_20" else good_core_31(source)
+            return draw_core_20(source) if self.kind == "core_20" else draw_core_31(source)
         while True:
             chosen = random_bits(source, self.free_bits)
             if self.kind != "register" or chosen.any():

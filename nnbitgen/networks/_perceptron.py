@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from nnbitgen._checks import integer
 from nnbitgen.networks import _inputs
 from nnbitgen.networks._cosines import cosines
 from nnbitgen.networks._cycles import Orbit
@@ -64,7 +65,7 @@ class Perceptron:
         q, phi : real
             The frequency, and the phase in units of π. A float is the decimal that it prints as.
         """
-        n = _inputs.integer(n, "n", 1, MAX_INPUTS)
+        n = integer(n, "n", 1, MAX_INPUTS)
         step = Fraction(2 * _inputs.exact(q, "q"), n)
         weights = cosines(step + _inputs.exact(phi, "phi"), step, n, MODE_BITS)
         perceptron = cls.__new__(cls)
@@ -72,7 +73,7 @@ class Perceptron:
         return perceptron
 
     def _wire(self, weights: Numbers, slack: int) -> None:
-        n = _inputs.integer(len(weights), "the number of weights", 1, MAX_INPUTS)
+        n = integer(len(weights), "the number of weights", 1, MAX_INPUTS)
         cells = np.arange(n)
         # With S = 2x - 1, the field is at least -slack where w @ x reaches this.
         threshold = Fraction(sum(weights.tolist()) - slack, 2)
@@ -110,7 +111,7 @@ class Perceptron:
 
     def sequence(self, start: Any, length: int) -> Bits:
         """The `length` outputs that follow `start`: N values of +1 and -1, the oldest first."""
-        _inputs.integer(length, "length", 0)
+        integer(length, "length", 0)
         return 2 * self._network.run(self._state(start), length)[:, 0] - 1
 
     @overload
@@ -130,7 +131,7 @@ class Perceptron:
     def spectrum(self, start: Any, *, progress: bool = True) -> Spectrum:
         """The spectrum of the cycle that `start` runs into, whose period is at most 2**26."""
         transient, period = self.cycle(start, progress=progress)
-        _inputs.integer(period, "the period", 1, MAX_SPECTRUM_PERIOD)
+        integer(period, "the period", 1, MAX_SPECTRUM_PERIOD)
         on_cycle = self._network.step(self._state(start), transient)
         signs = 2.0 * self._network.run(on_cycle, period)[:, 0] - 1
         power = np.abs(np.fft.rfft(signs) / period) ** 2

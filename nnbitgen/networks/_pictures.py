@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnbitgen.networks._inputs import Exact, Seed, exact_vector, integer, sequence
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import Exact, Seed, exact_vector, sequence
 from nnbitgen.networks._network import Network, check_network
 from nnbitgen.networks._surveys import orthogonal_periods, perceptron_periods, permuted_periods
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nnbitgen.networks._inputs import MAX_NEURONS, integer
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import MAX_NEURONS
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._parts import Part
 

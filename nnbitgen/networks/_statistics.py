@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen.networks._inputs import Bits, bits, integer
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import Bits, bits
 from nnbitgen.networks._network import Network, check_network
 from nnbitgen.networks._progress import reporter
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen.networks._inputs import Seed, exact_vector, integer, sequence
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import Seed, exact_vector, sequence
 from nnbitgen.networks._maximal import maximal
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._orthogonal import orthogonal

@@ -3,7 +3,8 @@
 import itertools
 from typing import Any
 
-from nnbitgen.networks._inputs import integer, sequence
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import sequence
 
 
 def tabulate(function: Any, n: int | None, limit: int) -> tuple[Any, int]:

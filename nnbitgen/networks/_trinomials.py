@@ -2,8 +2,15 @@
 
 from functools import cache
 
-from nnbitgen.networks._inputs import integer
-from nnbitgen.networks._primes import MAX_EXPONENT, mersenne_factors
+from nnbitgen._checks import integer
+
+MAX_DEGREE = 256
+# Where z**(2**n - 1) is 1, z has a lower order only if it lacks a prime factor of 2**n - 1. Up to
+# MAX_DEGREE, every such order lacks one of these. The tests hold the result to all the factors.
+LACKING_PRIMES = (
+    *(3, 5, 7, 11, 19, 23, 29, 31, 41, 43, 47, 71, 101, 127, 151, 163, 311),
+    *(87_211, 4_432_676_798_593),
+)
 
 
 def power_of_z(exponent: int, n: int, m: int) -> int:
@@ -32,7 +39,7 @@ def is_primitive(n: int, m: int) -> bool:
     return (
         swan_allows(n, m)
         and power_of_z(order, n, m) == 1
-        and all(power_of_z(order // prime, n, m) != 1 for prime in mersenne_factors(n))
+        and all(power_of_z(order // p, n, m) != 1 for p in LACKING_PRIMES if order % p == 0)
     )
 
 
@@ -58,5 +65,5 @@ def primitive_trinomials(max_degree: int) -> list[tuple[int, int]]:
     >>> primitive_trinomials(4)
     [(2, 1), (3, 1), (3, 2), (4, 1), (4, 3)]
     """
-    max_degree = integer(max_degree, "max_degree", 0, MAX_EXPONENT)
+    max_degree = integer(max_degree, "max_degree", 0, MAX_DEGREE)
     return [(n, m) for n in range(2, max_degree + 1) for m in middle_terms(n)]

@@ -7,8 +7,9 @@ The lane adds its registers one bit a tick, from bit 0 of each word up::
 
 import numpy as np
 
+from nnbitgen._checks import integer
 from nnbitgen.networks._copies import side_by_side
-from nnbitgen.networks._inputs import Bits, bits_of, integer
+from nnbitgen.networks._inputs import Bits, bits_of
 from nnbitgen.networks._maximal import maximal, unrank
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._parity import GADGET_DELAY, parity

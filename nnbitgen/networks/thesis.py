@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from nnbitgen._checks import integer
+from nnbitgen.networks import _cores
 from nnbitgen.networks._copies import copies
-from nnbitgen.networks._inputs import Seed, integer
+from nnbitgen.networks._inputs import Seed
 from nnbitgen.networks._maximal import maximal
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._orthogonal import orthogonal
@@ -28,14 +30,9 @@ __all__ = [
 
 # fmt: off
 #: The permutation of the 37-neuron network's core (§4.2.1).
-PERMUTATION_31 = (
-    29, 24, 12, 8, 2, 9, 10, 21, 25, 16, 19, 27, 17, 0, 20, 22,
-    6, 1, 11, 23, 13, 14, 5, 4, 18, 7, 26, 3, 30, 28, 15,
-)
+PERMUTATION_31 = _cores.PERMUTATION_31
 #: The permutation of the 40-neuron network's core (Table 4.4).
-PERMUTATION_20 = (
-    4, 17, 15, 19, 18, 3, 14, 13, 10, 16, 6, 7, 8, 0, 11, 2, 9, 1, 5, 12,
-)
+PERMUTATION_20 = _cores.PERMUTATION_20
 #: The (n, m) of the shift registers that pass 7 of SmallCrush's 10 tests.
 TABLE_4_1 = (
     (71, 18), (71, 51), (71, 53), (73, 42), (84, 13), (84, 71), (87, 13),
@@ -97,7 +94,7 @@ def xor_parity_40() -> Network:
     """
     core = permuted(maximal(20), PERMUTATION_20)
     marked = Network._assemble(*core.synapses, core.thresholds, None, [Part("core_20", 20)])
-    return combine(shift_register(15, 11), marked)
+    return combine(shift_register(*_cores.REGISTER_40), marked)
 
 
 def combined_shift_register_52(row: int = 0) -> Network:

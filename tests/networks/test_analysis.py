@@ -1,12 +1,14 @@
 import itertools
 import math
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from nnbitgen import networks as nn
 from nnbitgen.networks import _statistics, thesis
+from nnbitgen.networks._trinomials import power_of_z
 
 # The two maximal networks of Example 3.3.
 FIRST = nn.Network([[-1, 1, -1], [1, 1, -1], [1, 1, 1]], [0, 1, 2])
@@ -106,7 +108,17 @@ def test_no_primitive_trinomial_is_missed():
 
 
 def test_trinomials_up_to_the_limit():
-    assert {(97, 33), (137, 21), (159, 31), (215, 23)} <= set(nn.primitive_trinomials(256))
+    trinomials = nn.primitive_trinomials(256)
+    assert {(97, 33), (137, 21), (159, 31), (215, 23)} <= set(trinomials)
+    assert len(trinomials) == 491
+    lines = (Path(__file__).parent / "data" / "mersenne_factors.txt").read_text().splitlines()
+    factors = {n: primes for n, *primes in (map(int, line.split()) for line in lines[1:])}
+    for n, primes in factors.items():
+        assert pow(math.prod(primes), n, 2**n - 1) == 0
+        assert all(pow(base, p, p) == base % p for p in primes for base in (3, 5, 7))
+    for n, m in trinomials:
+        if m <= n // 2:
+            assert all(power_of_z((2**n - 1) // p, n, m) != 1 for p in factors[n])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import _thread
+import hashlib
 import threading
 
 import numpy as np
@@ -10,7 +11,6 @@ from nnbitgen import networks as nn
 from nnbitgen.generators._permuted_maximal import cores_at, walk
 from nnbitgen.networks import _cycles, _draws, _progress, thesis
 from nnbitgen.networks._inputs import bits_of
-from nnbitgen.networks._primes import prime_factors
 
 
 def lasso(transient, period):
@@ -96,7 +96,9 @@ def test_the_long_cycle_of_the_37_neuron_network():
     # Half way round, the state is the complement of the start. The period then divides the
     # whole way, and is less only if the complement also comes at half / p, for an odd prime p.
     core = nn.permuted(nn.maximal(31), thesis.PERMUTATION_31)
-    for tick in [half, *(half // p for p in prime_factors(half) - {2})]:
+    odd_primes = [3, 53, 727, 1093]
+    assert half == 8 * np.prod(odd_primes)
+    for tick in [half, *(half // p for p in odd_primes)]:
         x = core.step(bits_of(int(marks[tick // stride]), 31), tick % stride)
         assert x.all() == (tick == half)
 
@@ -109,6 +111,12 @@ def test_random_starts_of_the_named_networks_avoid_the_bad_cycles():
     for seed in range(100):
         tick = _draws.below(np.random.PCG64(seed), 2_021_490_384)
         assert network.start(seed)[6:] @ (1 << np.arange(31)) == cores_at([tick + 2])[0]
+
+
+def test_seeds_start_the_named_networks_as_in_the_first_release():
+    many, forty = thesis.many_visible_1184(), thesis.xor_parity_40()
+    states = b"".join(net.start(seed).tobytes() for net in (many, forty) for seed in range(20))
+    assert hashlib.sha256(states).hexdigest().startswith("8fa567c755e62a1b")
 
 
 @pytest.mark.parametrize(

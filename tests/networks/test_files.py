@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+import pickletools
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +27,32 @@ def test_what_the_first_release_saved_opens_whole(opened):
     network, bits = opened(), [1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0, 0, 1, 0]
     assert network == every_feature()
     assert np.array_equal(network.start_from(bits), every_feature().start_from(bits))
+
+
+def test_every_kind_of_object_that_the_first_release_pickled_opens_whole():
+    kept = pickle.loads(KEPT.with_name("everything_0.1.0.pickle").read_bytes())
+    assert all(item is getattr(nn, name) for name, item in kept.pop("names").items())
+    assert all(type(item) is getattr(nn, name) for name, item in kept.items())
+    assert kept["Census"].periods.tolist() == kept["Network"].cycles().periods.tolist()
+    assert kept["Network"].cycle(kept["Cycle"].state) == (0, kept["Cycle"].period)
+    perceptron = kept["Perceptron"]
+    assert perceptron.network == nn.Perceptron.single_mode(16, 1, 0.1).network
+    assert perceptron.spectrum(perceptron.start(1)).peak == kept["Spectrum"].peak
+
+
+def test_a_new_pickle_names_only_public_modules():
+    kept = pickle.loads(KEPT.with_name("everything_0.1.0.pickle").read_bytes())
+    functions = [getattr(nn, name) for name in nn.__all__ if name != "thesis"]
+    everything = [kept, functions, nn.thesis.xor_parity_40, nn.Network.from_synapses]
+    named = {item for _, item, _ in pickletools.genops(pickle.dumps(everything, 4))}
+    modules = {item for item in named if isinstance(item, str) and item.startswith("nnbitgen")}
+    assert modules == {"nnbitgen.network", "nnbitgen.networks", "nnbitgen.networks.thesis"}
+
+
+def test_a_pickle_of_the_second_release_opens_whole():
+    network = pickle.loads(KEPT.with_name("network_0.2.0.pickle").read_bytes())
+    assert network == every_feature()
+    assert np.array_equal(network.start(1), every_feature().start(1))
 
 
 @pytest.mark.parametrize(
