@@ -1,4 +1,4 @@
-"""Lays a network out for the compiled tick, in the narrowest lanes that its sums provably fit."""
+"""Lays a network out for the compiled tick, in the narrowest fields that its sums provably fit."""
 
 import math
 from typing import Any, NamedTuple
@@ -8,28 +8,28 @@ from numpy.typing import NDArray
 
 from nnbitgen.networks._inputs import Indices, Numbers
 
-LINE_BITS = 512
+LINE_WORDS = 8
 
-# These mirror the structs of _tick.pxd.
+# These mirror the structs of src/network_kernels.h and _tick.pxd.
 MOVE = np.dtype([("mask", "u8"), ("word", "u4"), ("rotation", "u4")], align=True)
 SPAN = np.dtype([("mask", "u8"), ("word", "u4"), ("shift", "u4"), ("count", "u4")], align=True)
 
 
 class Layout(NamedTuple):
     neurons: int
-    lane_bits: int
+    field_bits: int
     digit_bits: int  # 0 where one digit holds any sum
     spans: NDArray[Any]
     moves: NDArray[Any]
     word_ends: NDArray[np.uint32]
     # One item for each digit of each block.
     shifts: NDArray[np.int64]
-    biases: NDArray[np.int64]
+    biases: NDArray[np.uint64]  # a line each
     digit_ends: NDArray[np.int64]
     # One item for each digit of each weight, in the order of the above.
-    lanes: Indices
+    places: Indices  # the word of the line
     sources: Indices
-    values: NDArray[np.int64]
+    values: NDArray[np.uint64]  # shifted to the field
 
 
 def row_sums(values: Numbers, fan_in: NDArray[np.intp]) -> Numbers:
@@ -116,11 +116,11 @@ def lay_out(
     summed = np.flatnonzero(~is_relay)
     thresholds = thresholds[summed]
 
-    # The lanes hold sum - threshold, whose sign is the answer.
+    # The fields hold sum - threshold, whose sign is the answer.
     reach = np.maximum(highest[summed] - thresholds, thresholds - lowest[summed] - 1)
     needed = int(reach.max(initial=0)).bit_length() + 1
-    lane_bits = next((size for size in (16, 32) if needed <= size), 64)
-    width = LINE_BITS // lane_bits
+    field_bits = next((size for size in (16, 32) if needed <= size), 64)
+    width = LINE_WORDS * 64 // field_bits
     digit_counts = np.zeros(-(-neurons // width), np.intp)
     if needed <= 64:
         digit_bits = 0
@@ -143,26 +143,29 @@ def lay_out(
         targets, sources, values = targets[order], sources[order], values[order]
     first_neuron = np.repeat(np.arange(len(digit_counts)) * width, digit_counts)
     is_top = np.diff(first_neuron, append=-1) != 0
-    # Relays and the lanes past the last neuron stay negative, so they never fire here.
+    # Relays and the fields past the last neuron stay negative, so they never fire here.
     biases = np.zeros((len(first_neuron), width), np.int64)
     biases[first_digit[digit_counts > 0]] = -1
     biases[first_digit[summed // width] + threshold_places, summed % width] = -thresholds
+    field_shifts = (np.arange(width) // LINE_WORDS * field_bits).astype(np.uint64)
+    # This offset leaves each finished field positive, so that it borrows nothing from the next.
+    fields = biases.view(np.uint64) + np.uint64(1 << field_bits - 1) << field_shifts
 
     words = np.arange(-(-neurons // 64))
     word_ends = [np.searchsorted(each, words, "right") for each in (move_words, first_neuron // 64)]
     return Layout(
         neurons=neurons,
-        lane_bits=lane_bits,
+        field_bits=field_bits,
         digit_bits=digit_bits,
         spans=visible_spans(visible),
         moves=moves,
         word_ends=np.column_stack(word_ends).astype(np.uint32),
         shifts=np.where(is_top, first_neuron % 64, -1),
-        biases=biases,
+        biases=fields.reshape(-1, 64 // field_bits, LINE_WORDS).sum(axis=1),
         digit_ends=np.cumsum(np.bincount(digits, minlength=len(biases)), dtype=np.int64),
-        lanes=targets & (width - 1),
+        places=targets & (LINE_WORDS - 1),
         sources=sources,
-        values=values,
+        values=values.view(np.uint64) << field_shifts[targets & (width - 1)],
     )
 
 

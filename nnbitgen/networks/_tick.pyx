@@ -1,4 +1,4 @@
-"""The tick of any threshold network.
+"""The tables and the driver of the tick of any network, whose kernel is src/kernels/tick.h.
 
 Neighbouring neurons form a block, whose sums fill one cache line. For each group of up to eight
 neurons that feeds a block, a table holds the line that each pattern of the group contributes. A
@@ -12,139 +12,24 @@ one by one. Sums too large for a machine word are added digit by digit, with car
 cimport cython
 cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
+
+from nnbitgen.networks._kernels cimport (
+    LINE_WORDS, LONGEST_STRIPE, TickDigit, TickEnds, TickMove, network_kernels
+)
 
 import numpy as np
 
 cnp.import_array()
 
-cdef extern from "network_line.h" nogil:
-    ctypedef struct line_t:
-        pass
-    void line_add(line_t *total, const line_t *term, int bits)
-    uint64_t line_fired(const line_t *total, int bits)
-    void line_carry(line_t *carry, const line_t *total, int digit_bits)
-
-ctypedef fused lane_t:
-    uint16_t
-    uint32_t
-    uint64_t
-
 cdef enum:
     LINE_BYTES = 64
-    LONGEST_STRIPE = 64
     TERMS_PER_BATCH = 1 << 23
 
 # Tables may take this much memory, or this much for each synapse.
 TABLE_BYTES = 1 << 25
 TABLE_BYTES_PER_SYNAPSE = 24
-
-
-cdef inline uint64_t bits_from(const uint64_t *state, uint32_t neuron) noexcept nogil:
-    return state[neuron >> 6] >> (neuron & 63)
-
-
-cdef inline void sum_stripe(
-    const Program *program,
-    const uint64_t *state,
-    const int32_t *source,
-    const int32_t *sources_end,
-    const lane_t *tables,
-    line_t *totals,
-) noexcept nogil:
-    cdef Py_ssize_t stripe = program.stripe, patterns = <Py_ssize_t>1 << program.group_bits, i, k
-    cdef const line_t *table = <const line_t *>tables + stripe
-    cdef const line_t *zeros = table
-    cdef const line_t *rows[4]
-    cdef line_t total
-    memcpy(totals, tables, stripe * LINE_BYTES)
-    while source != sources_end:
-        # Four rows at a time, so that their cache misses overlap.
-        for k in range(4):
-            rows[k] = zeros
-            while rows[k] == zeros and source != sources_end:
-                i = bits_from(state, source[0]) & (patterns - 1)
-                rows[k] = table + i * stripe if i else zeros
-                table += patterns * stripe
-                source += 1
-        for i in range(stripe):
-            total = totals[i]
-            for k in range(4):
-                line_add(&total, rows[k] + i, 8 * sizeof(lane_t))
-            totals[i] = total
-
-
-cdef inline void sum_synapses(
-    const Program *program, const uint64_t *state, Py_ssize_t first, Py_ssize_t count, lane_t *line
-) noexcept nogil:
-    cdef Py_ssize_t k
-    for k in range(first, first + count):
-        line[program.lanes[k]] += <lane_t>(
-            program.values[k] * <int64_t>(bits_from(state, program.sources[k]) & 1)
-        )
-
-
-cdef inline void tick_lanes(
-    const Program *program, const uint64_t *state, uint64_t *after, const lane_t *tables
-) noexcept nogil:
-    cdef int bits = 8 * sizeof(lane_t)
-    cdef const line_t *table = <const line_t *>tables
-    cdef const int32_t *source = program.sources
-    cdef const Move *move = program.moves
-    cdef const Digit *digit = program.digits
-    cdef const Move *moves_end
-    cdef const Digit *digits_end
-    cdef const int32_t *sources_end
-    cdef uint64_t patterns = <uint64_t>1 << program.group_bits
-    cdef uint64_t fired, word
-    cdef bint carrying = False, by_line = program.stripe == 1 and program.group_bits > 0
-    cdef line_t total, carry
-    cdef line_t totals[LONGEST_STRIPE]
-    cdef Py_ssize_t i, used = program.stripe
-    memset(&carry, 0, sizeof(line_t))
-    for i in range(program.words):
-        fired = 0
-        moves_end = program.moves + program.word[i].moves_end
-        digits_end = program.digits + program.word[i].digits_end
-        while move != moves_end:
-            word = state[move.word]
-            fired |= (word << move.rotation | word >> ((64 - move.rotation) & 63)) & move.mask
-            move += 1
-        while digit != digits_end:
-            sources_end = source + digit.terms
-            if by_line:
-                total = table[0]
-                table += 1
-                while source != sources_end:
-                    line_add(&total, table + (bits_from(state, source[0]) & (patterns - 1)), bits)
-                    table += patterns
-                    source += 1
-            elif program.group_bits == 0:
-                totals[0] = table[0]
-                table += 1
-                sum_synapses(
-                    program, state, source - program.sources, digit.terms, <lane_t *>totals
-                )
-                total = totals[0]
-            else:
-                if used == program.stripe:
-                    sum_stripe(program, state, source, sources_end, <const lane_t *>table, totals)
-                    table += (1 + digit.terms * patterns) * program.stripe
-                    used = 0
-                total = totals[used]
-                used += 1
-            source = sources_end
-            if lane_t is uint64_t:
-                if carrying:
-                    line_add(&total, &carry, bits)
-                carrying = digit.shift < 0
-            if carrying:
-                line_carry(&carry, &total, program.digit_bits)
-            else:
-                fired |= line_fired(&total, bits) << digit.shift
-            digit += 1
-        after[i] = fired
 
 
 cdef tuple find_lookups(layout, Py_ssize_t stripe, int group_bits):
@@ -195,15 +80,16 @@ cdef tuple best_method(layout):
     return min(costs, key=costs.get)
 
 
-cdef int fill_tables(lane_t *row, const Program *program, object layout) except -1:
+cdef int fill_tables(uint64_t *row, const TickProgram *program, object layout) except -1:
     """Writes each stripe's row of biases, followed by the table of each of its look-ups."""
-    cdef const int64_t[::1] ends = layout.digit_ends, values = layout.values
-    cdef const int32_t[::1] lanes = layout.lanes, sources = layout.sources
-    cdef const int64_t[:, ::1] biases = layout.biases
+    cdef const int64_t[::1] ends = layout.digit_ends
+    cdef const int32_t[::1] places = layout.places, sources = layout.sources
+    cdef const uint64_t[::1] values = layout.values
+    cdef const uint64_t[:, ::1] biases = layout.biases
     cdef int64_t[::1] table_of = np.empty(layout.neurons, np.int64)
-    cdef Py_ssize_t width = biases.shape[1], length = width * program.stripe
+    cdef Py_ssize_t length = LINE_WORDS * program.stripe
     cdef Py_ssize_t patterns = <Py_ssize_t>1 << program.group_bits
-    cdef Py_ssize_t first = 0, digit, lookups, i, k = 0, pattern, rest, lane, offset
+    cdef Py_ssize_t first = 0, digit, lookups, i, k = 0, pattern, rest, word, offset
     cdef const int32_t *group = program.sources
     cdef int within = program.group_bits - 1
     while first < ends.shape[0]:
@@ -212,21 +98,21 @@ cdef int fill_tables(lane_t *row, const Program *program, object layout) except 
             table_of[group[i]] = i
         group += lookups
         for digit in range(first, min(first + program.stripe, ends.shape[0])):
-            offset = (digit - first) * width
-            for lane in range(width):
-                row[offset + lane] = <lane_t>biases[digit, lane]
+            offset = (digit - first) * LINE_WORDS
+            for word in range(LINE_WORDS):
+                row[offset + word] = biases[digit, word]
             while lookups and k < ends[digit]:
                 pattern = <Py_ssize_t>1 << (sources[k] & within)
                 i = table_of[sources[k] & ~within]
-                row[(1 + i * patterns + pattern) * length + offset + lanes[k]] = <lane_t>values[k]
+                row[(1 + i * patterns + pattern) * length + offset + places[k]] += values[k]
                 k += 1
         row += length
         for _ in range(lookups):
             for pattern in range(3, patterns):
                 rest = pattern & (pattern - 1)
-                for lane in range(length):
-                    row[pattern * length + lane] = (
-                        row[rest * length + lane] + row[(pattern - rest) * length + lane]
+                for word in range(length):
+                    row[pattern * length + word] = (
+                        row[rest * length + word] + row[(pattern - rest) * length + word]
                     )
             row += patterns * length
         first += program.stripe
@@ -241,17 +127,18 @@ cdef class Kernel:
     """
 
     def __cinit__(self, layout, method=None):
-        cdef Program *program = &self.program
+        cdef TickProgram *program = &self.program
         self.arrays = []
         self.neurons = layout.neurons
-        self.words = program.words = (self.neurons + 63) // 64
+        self.words = (self.neurons + 63) // 64
+        program.words = self.words
         self.visible = layout.spans["count"].sum()
         self.span_count = len(layout.spans)
         self.spans = <const Span *>self.keep(layout.spans)
         self.fits_word = layout.digit_bits == 0
-        program.word = <const Word *>self.keep(layout.word_ends)
-        program.moves = <const Move *>self.keep(layout.moves)
-        program.lane_bits = layout.lane_bits
+        program.ends = <const TickEnds *>self.keep(layout.word_ends)
+        program.moves = <const TickMove *>self.keep(layout.moves)
+        program.field_bits = layout.field_bits
         program.digit_bits = layout.digit_bits
 
         program.stripe, program.group_bits = method or best_method(layout)
@@ -264,38 +151,25 @@ cdef class Kernel:
         else:
             counts, sources = np.diff(layout.digit_ends, prepend=0), layout.sources
             program.stripe = 1
-            program.lanes = <const int32_t *>self.keep(layout.lanes)
-            program.values = <const int64_t *>self.keep(layout.values)
+            program.places = <const int32_t *>self.keep(layout.places)
+            program.values = <const uint64_t *>self.keep(layout.values)
         program.sources = <const int32_t *>self.keep(sources)
         digits = np.column_stack([counts, layout.shifts]).astype(np.int32)
-        program.digits = <const Digit *>self.keep(digits)
+        program.digits = <const TickDigit *>self.keep(digits)
         terms = len(sources) * program.stripe + len(digits) + len(layout.moves) + self.span_count
         self.batch = max(1, TERMS_PER_BATCH // (terms + self.words))
 
         memory = np.zeros((lines + 1) * LINE_BYTES, np.uint8)
         cdef size_t address = <size_t>self.keep(memory)
-        cdef void *tables = <void *>((address + LINE_BYTES - 1) // LINE_BYTES * LINE_BYTES)
+        cdef uint64_t *tables = <uint64_t *>((address + LINE_BYTES - 1) // LINE_BYTES * LINE_BYTES)
+        fill_tables(tables, program, layout)
         program.tables = tables
-        if program.lane_bits == 16:
-            fill_tables(<uint16_t *>tables, program, layout)
-        elif program.lane_bits == 32:
-            fill_tables(<uint32_t *>tables, program, layout)
-        else:
-            fill_tables(<uint64_t *>tables, program, layout)
+        self.run_program = network_kernels().tick_for(program)
 
     cdef const void *keep(self, array) except? NULL:
         array = np.ascontiguousarray(array)
         self.arrays.append(array)
         return cnp.PyArray_DATA(<cnp.ndarray>array)
-
-    cdef void tick(self, const uint64_t *state, uint64_t *after) noexcept nogil:
-        cdef const Program *program = &self.program
-        if program.lane_bits == 16:
-            tick_lanes(program, state, after, <const uint16_t *>program.tables)
-        elif program.lane_bits == 32:
-            tick_lanes(program, state, after, <const uint32_t *>program.tables)
-        else:
-            tick_lanes(program, state, after, <const uint64_t *>program.tables)
 
     cdef void emit(
         self, uint64_t *state, uint64_t *scratch, uint64_t ticks, uint64_t *out, uint64_t position

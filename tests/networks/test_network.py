@@ -1,5 +1,8 @@
 import copy
+import os
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+import nnbitgen
 from nnbitgen.networks import Network, maximal, shift_register
 from nnbitgen.networks._layout import lay_out
 from nnbitgen.networks._tick import Kernel
@@ -75,6 +79,19 @@ def test_sparse_and_dense_networks_run_as_defined(n, density, scale):
         state = network._pack(x)
         Kernel(layout, method).advance(state, 7)
         assert np.array_equal(state, network._pack(expected[-1]))
+
+
+@pytest.mark.parametrize("backend", sorted(set(nnbitgen.backends()) - {nnbitgen.backend()}))
+def test_every_back_end_ticks_as_defined(backend):
+    code = f"""if True:
+        import runpy, nnbitgen
+        assert nnbitgen.backend() == {backend!r}
+        check = runpy.run_path({__file__!r})["test_sparse_and_dense_networks_run_as_defined"]
+        for scale in (1, 2**20, 2**50, 2**130):
+            check(65, 1, scale), check(65, 0.02, scale)
+    """
+    environment = os.environ | {"NNBITGEN_BACKEND": backend}
+    subprocess.run([sys.executable, "-c", code], env=environment, check=True)
 
 
 def test_a_long_run_has_no_seam_between_batches():
