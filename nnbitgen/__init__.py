@@ -13,6 +13,7 @@ if find_spec("nnbitgen._words") is None:
 # dask looks for these two in the package of a bit generator.
 from numpy import arange as arange
 
+from nnbitgen import _old_names
 from nnbitgen import random as random
 from nnbitgen._methods.engine import fast_paths
 from nnbitgen._methods.generator import Generator, default_rng
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
         XorParity40,
         bit_generator,
     )
+
+_old_names.install()
 
 __version__ = "0.2.0"
 

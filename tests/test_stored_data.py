@@ -63,6 +63,13 @@ def test_stored_data_opens_whole(path):
     assert rng.bit_generator.spawn(1)[0].random_raw() == record["next_child"]
 
 
+def test_every_name_in_a_pickle_of_the_first_release_is_found():
+    for line in (DATA / "0.1.0" / "names.txt").read_text().splitlines()[1:]:
+        module, name = line.split()
+        found = pickle.loads(f"\x80\x04c{module}\n{name}\n.".encode("latin-1"))
+        assert found.__name__ == name.rpartition(".")[2]
+
+
 def test_what_a_jumped_copy_spawns_is_fixed():
     assert (
         nnbitgen.NeuralBitGen(0).jumped().seed_seq.entropy
