@@ -1,39 +1,77 @@
-"""Two whole programs from examples/, changing only the generator; and fills on two threads."""
+"""Times whole simulations, changing only the line that makes the generator."""
 
-import runpy
-from pathlib import Path
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from statistics import geometric_mean
+from typing import Any
 
 import numpy as np
 
 import nnbitgen
-from timing import figure, print_table, race, timer, times
+from simulations import PROGRAMS
+from timing import duration, figure, print_table, race, timer, times, wanted
 
-EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+MAKERS = (nnbitgen.default_rng, np.random.default_rng)
 
 
-def compare() -> None:
-    names = {
-        **runpy.run_path(str(EXAMPLES / "option_pricing.py")),
-        **runpy.run_path(str(EXAMPLES / "bootstrap.py")),
-        "data": np.random.default_rng(0).lognormal(10, 0.8, 10_000),
-        "out": np.zeros(2**24),
-    }
-    generators = {
-        "PCG64": np.random.default_rng(1),
-        "drop-in": np.random.Generator(nnbitgen.NeuralBitGen(1)),
-        "nnbitgen": nnbitgen.default_rng(1),
-        "nnbitgen, `threads=2`": nnbitgen.default_rng(1, threads=2),
-    }
-    programs = {
-        "option price: 100,000 paths of 252 steps": "simulate(rng)",
-        "bootstrap: 2,000 resamples of 10,000": "resampled_means(rng, data, 2000)",
-        "`random(2**24)`": "rng.random(2**24)",
-        "`random(out=out)`, 2^24 values": "rng.random(out=out)",
-    }
+def chosen(names: Sequence[str]) -> Iterator[tuple[str, Callable[[Any], object]]]:
+    return ((label, program) for label, program in PROGRAMS.items() if wanted(label, names))
+
+
+def compare(names: Sequence[str]) -> None:
+    seconds = {}
+    for label, program in chosen(names):
+        timers = {make: timer("program(make(1))", program=program, make=make) for make in MAKERS}
+        seconds[label] = list(race(timers, rounds=4).values())
+    if not seconds:
+        return
+    gains = {label: numpys / ours for label, (ours, numpys) in seconds.items()}
+    rows = [
+        [label, *(figure(1e3 * each) for each in seconds[label]), times(gains[label])]
+        for label in sorted(gains, key=gains.__getitem__, reverse=True)
+    ]
+    mean = ["**geometric mean**", "", "", f"**{times(geometric_mean(gains.values()))}**"]
+    print_table("Whole programs, in ms", ["", "nnbitgen", "NumPy", "speed-up"], [*rows, mean])
+
+
+class Watched:
+    """Stands in for a generator, and adds up the calls, values and seconds of each method."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.calls: Counter[str] = Counter()
+        self.values: Counter[str] = Counter()
+        self.nanoseconds: Counter[str] = Counter()
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        method, clock = getattr(self.rng, name), time.perf_counter_ns
+
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            start = clock()
+            result = method(*args, **kwargs)
+            elapsed = clock() - start
+            self.nanoseconds[name] += elapsed
+            self.calls[name] += 1
+            self.values[name] += np.size(result)
+            return result
+
+        return watched
+
+
+def profile(names: Sequence[str]) -> None:
+    """Show each method's part in each program. Watching adds some 50 ns to a call."""
     rows = []
-    for label, statement in programs.items():
-        timers = {name: timer(statement, rng=rng, **names) for name, rng in generators.items()}
-        seconds = race(timers, rounds=5)
-        cells = [f"{figure(1e3 * s)} ({times(seconds['PCG64'] / s)})" for s in seconds.values()]
-        rows.append([label, *cells])
-    print_table("Whole programs, in ms", ["", *generators], rows)
+    for label, program in chosen(names):
+        runs = [[Watched(make(1)) for make in MAKERS] for _ in range(3)]
+        for run in runs:
+            for watched in run:
+                program(watched)
+        for name, calls in runs[0][0].calls.items():
+            ours, numpys = (
+                np.min([[w.nanoseconds[name] for w in run] for run in runs], axis=0) / 1e9
+            )
+            size = f"{calls:,} × {runs[0][0].values[name] / calls:,.0f}"
+            rows.append([label, name, size, duration(ours), duration(numpys), times(numpys / ours)])
+    header = ["", "method", "calls × values", "nnbitgen", "NumPy", "speed-up"]
+    print_table("Time inside the generator", header, rows)
