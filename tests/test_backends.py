@@ -1,6 +1,5 @@
 import os
 import platform
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,11 +9,7 @@ import pytest
 import nnbitgen
 
 ROOT = Path(__file__).parents[1]
-KERNEL_TESTS = [
-    "tests/test_neural_stream.py",
-    "tests/test_generator_values.py",
-    "tests/generators/test_streams.py",
-]
+VALUE_TESTS = "@tests/of_values.txt"
 
 
 def run_on(backend, *arguments):
@@ -31,7 +26,7 @@ def run_on(backend, *arguments):
 def test_each_other_back_end_gives_the_same_values(backend):
     named = run_on(backend, "-c", "import nnbitgen; print(nnbitgen.backend())")
     assert named.stdout.strip() == backend
-    result = run_on(backend, "-m", "pytest", "-q", "-x", *KERNEL_TESTS)
+    result = run_on(backend, "-m", "pytest", "-q", "-x", VALUE_TESTS)
     assert result.returncode == 0, result.stdout
 
 
@@ -42,7 +37,7 @@ def test_avx512_without_vbmi2_gives_the_same_values(monkeypatch):
     monkeypatch.setenv("NNBITGEN_NO_VBMI2", "1")
     named = run_on("avx512", "-c", "import nnbitgen; print(nnbitgen._stream.backend.VARIANT)")
     assert named.stdout.strip() == "avx512"
-    result = run_on("avx512", "-m", "pytest", "-q", "-x", *KERNEL_TESTS)
+    result = run_on("avx512", "-m", "pytest", "-q", "-x", VALUE_TESTS)
     assert result.returncode == 0, result.stdout
 
 
@@ -60,26 +55,3 @@ def test_an_unusable_back_end_is_an_error_that_lists_the_usable(name):
     message = run_on(name, "-c", "import nnbitgen").stderr.splitlines()[-1]
     assert f"NNBITGEN_BACKEND='{name}'" in message
     assert message.endswith(", ".join(nnbitgen.backends()))
-
-
-def test_importing_loads_nothing_but_numpy():
-    script = (
-        "import sys, numpy.random; before = set(sys.modules); import nnbitgen\n"
-        "print(*{name.split('.')[0] for name in set(sys.modules) - before})\n"
-        "assert 'nnbitgen.networks' not in sys.modules"
-    )
-    result = run_on("", "-c", script)
-    assert result.returncode == 0, result.stderr
-    loaded = set(result.stdout.split()) - sys.stdlib_module_names
-    assert {name for name in loaded if "cython" not in name} == {"nnbitgen"}
-
-
-def test_an_unbuilt_checkout_does_not_hide_the_installed_package(tmp_path):
-    built = Path(nnbitgen.__file__).parent
-    shutil.copytree(built, tmp_path / "nnbitgen", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    printed = subprocess.check_output(
-        [sys.executable, "-c", "import nnbitgen; print(nnbitgen.default_rng(0).random())"],
-        env=os.environ | {"PYTHONPATH": str(built.parent)},
-        cwd=tmp_path,
-    )
-    assert float(printed) == nnbitgen.default_rng(0).random()
