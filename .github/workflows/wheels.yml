@@ -5,7 +5,16 @@ on:
   push:
     tags: ["v*"]
   pull_request:
-    paths: ["src/**", "setup.py", "pyproject.toml", ".github/workflows/wheels.yml"]
+    paths:
+      - .github/workflows/wheels.yml
+      - LICENSE
+      - LICENSES/**
+      - MANIFEST.in
+      - nnbitgen/**
+      - pyproject.toml
+      - setup.py
+      - src/**
+      - tests/**
   workflow_dispatch:
 
 permissions:
@@ -17,30 +26,44 @@ jobs:
       fail-fast: false
       matrix:
         # Each runner builds for its own processor; pyproject.toml lists the Pythons.
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
-      - run: python -m pip install "cibuildwheel>=3.2"
+          python-version: "3.14"
+      - run: python -m pip install cibuildwheel==4.4.0
       - run: python -m cibuildwheel --output-dir wheelhouse
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
+          if-no-files-found: error
 
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14"
+      - run: python -m pip install build
+      - run: python -m build --sdist
+      - name: Install the sdist, and run the tests that it carries
+        working-directory: ${{ runner.temp }}
+        run: |
+          mkdir unpacked
+          tar --extract --file "$GITHUB_WORKSPACE"/dist/*.tar.gz --directory unpacked --strip-components=1
+          cd unpacked
+          python -m pip install . --group values
+          python -P -m pytest @tests/of_values.txt
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist/*.tar.gz
+          if-no-files-found: error
