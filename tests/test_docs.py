@@ -57,7 +57,10 @@ def test_the_docstrings_examples_give_what_they_show():
     assert runner.failures == 0
 
 
-@pytest.mark.parametrize("name", ["option_pricing", "ising", "bootstrap", "thesis_tour"])
+EXAMPLES = ["bootstrap", "epidemic", "genetic_drift", "interest_rates", "ising", "option_pricing"]
+
+
+@pytest.mark.parametrize("name", [*EXAMPLES, "thesis_tour"])
 def test_an_example_program_runs(name, tmp_path):
     """Each checks its own result, and exits with an error if that is wrong."""
     subprocess.run([sys.executable, ROOT / f"examples/{name}.py"], cwd=tmp_path, check=True)

@@ -1,7 +1,10 @@
 """Writes docs/reference.md from the docstrings. Run it with .venv's Python."""
 
 import argparse
+import importlib
 import inspect
+import itertools
+import pkgutil
 import re
 import sys
 import textwrap
@@ -10,26 +13,32 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+from docstring_parser import numpydoc
+
 import nnbitgen
-from nnbitgen._stream.base import BufferedBitGenerator, SkippingBitGenerator
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/reference.md"
-LISTS = {"Parameters", "Returns", "Attributes", "Raises"}
+LISTS = ["Parameters", "Other Parameters", "Attributes", "Returns", "Yields", "Raises", "Warns"]
+TEXTS = ["Warnings", "See Also", "Notes", "References", "Examples"]
+PARSER = numpydoc.NumpydocParser()
+for title in LISTS + TEXTS:
+    # RaisesSection reads any list of terms, and keeps each as it was written.
+    kind = numpydoc.RaisesSection if title in LISTS else numpydoc.Section
+    PARSER.add_section(kind(title, title))
 
 
 def markdown(docstring: str) -> str:
-    """Convert the little of numpydoc's format that the project uses."""
-    summary, *sections = re.split(r"^(\w[\w ]*)\n-{3,}\n", docstring, flags=re.MULTILINE)
-    parts = [summary.strip()]
-    for title, body in zip(sections[::2], sections[1::2], strict=True):
-        if title in LISTS:
-            entries = re.findall(r"^(\S.*)\n?((?:[ ].*\n?)*)", body, flags=re.MULTILINE)
-            body = "\n".join(
-                f"- `{head}` {' '.join(text.split())}".strip() for head, text in entries
-            )
-        elif title == "Examples":
-            body = f"```pycon\n{body.strip()}\n```"
-        parts += [f"*{title}*", body.strip()]
+    parsed = PARSER.parse(docstring)
+    parts = [(parsed.description or "").strip()]
+    for title, items in itertools.groupby(parsed.meta, lambda item: item.args[0]):
+        lines = []
+        for item in items:
+            text = item.description or ""
+            if title in LISTS:
+                text = f"- `{item.args[1]}` {' '.join(text.split())}".strip()
+            lines.append(f"```pycon\n{text}\n```" if title == "Examples" else text)
+        parts += [f"*{title}*", "\n".join(lines)]
     return re.sub(r"(?<!`)``(?!`)", "`", "\n\n".join(parts))
 
 
@@ -54,33 +63,47 @@ def heading_and_text(name: str, item: Any) -> tuple[str, str]:
 def entries(name: str, item: Any) -> Iterator[str]:
     heading, text = heading_and_text(name, item)
     yield f"### `{heading}`\n\n{markdown(text)}"
-    # Generator's methods are NumPy's, and a named tuple's fields are in its docstring.
-    if isinstance(item, type) and item is not nnbitgen.Generator and not issubclass(item, tuple):
-        for member in sorted(vars(item)):
-            value = getattr(item, member)
-            described = inspect.isroutine(value) or inspect.isdatadescriptor(value)
-            if not member.startswith("_") and described and value.__doc__:
-                heading, text = heading_and_text(f"{name}.{member}", value)
-                yield f"#### `{heading}`\n\n{markdown(text)}"
+    # A named tuple's fields are in its docstring.
+    if not isinstance(item, type) or issubclass(item, tuple):
+        return
+    numpys = [cls for cls in (np.random.Generator, np.random.RandomState) if issubclass(item, cls)]
+    for member in sorted(set(vars(item)).difference(*map(dir, numpys))):
+        value = getattr(item, member)
+        described = inspect.isroutine(value) or inspect.isdatadescriptor(value)
+        if not member.startswith("_") and described and value.__doc__:
+            heading, text = heading_and_text(f"{name}.{member}", value)
+            yield f"#### `{heading}`\n\n{markdown(text)}"
 
 
-def section(module: ModuleType) -> Iterator[str]:
-    yield f"## `{module.__name__}`"
-    for name in sorted(module.__all__, key=str.lower):
-        if callable(item := getattr(module, name)):
-            yield from entries(name, item)
+def public_modules(module: ModuleType) -> Iterator[ModuleType]:
+    """Yield the module and those below it that have a public name and an ``__all__``."""
+    if hasattr(module, "__all__"):
+        yield module
+    for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        if not child.name.startswith("_"):
+            yield from public_modules(importlib.import_module(f"{module.__name__}.{child.name}"))
 
 
 def page() -> str:
     introduction = """\
         # Reference
 
-        `tools/reference.py` writes this page from the docstrings. The methods of `Generator` are
-        documented by NumPy."""
-    parts = [textwrap.dedent(introduction), *section(nnbitgen), "## What the bit generators share"]
-    for base in (BufferedBitGenerator, SkippingBitGenerator):
-        parts += entries(base.__name__, base)
-    parts += [*section(nnbitgen.networks), *section(nnbitgen.networks.thesis)]
+        `tools/reference.py` writes this page from the docstrings. NumPy documents the methods that
+        our classes share with its `Generator` and `RandomState`."""
+    parts = [textwrap.dedent(introduction)]
+    seen: list[object] = []
+    for module in public_modules(nnbitgen):
+        items = {name: getattr(module, name) for name in sorted(module.__all__, key=str.lower)}
+        items = {name: item for name, item in items.items() if callable(item) and item not in seen}
+        seen += items.values()
+        parts += [f"## `{module.__name__}`"] if items else []
+        for name, item in items.items():
+            parts += entries(name, item)
+        if module is nnbitgen:
+            parts.append("## What the bit generators share")
+            for base in reversed(nnbitgen.NeuralBitGen.__mro__[1:]):
+                if base.__module__.startswith("nnbitgen"):
+                    parts += entries(base.__name__, base)
     return "\n\n".join(parts) + "\n"
 
 

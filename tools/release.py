@@ -1,42 +1,65 @@
-"""Builds an sdist and a Linux wheel into wheelhouse/, and tries each way of installing."""
+"""Builds an sdist and a Linux wheel into wheelhouse/, and tries them outside the checkout."""
 
 import re
 import shutil
+import sys
 import tempfile
 import venv
+import zipfile
 from pathlib import Path
 
 import emulation
-from environment import PYTHON, ROOT, install_groups, pip, python_in, run
+import environment
+from environment import PYTHON, ROOT, VALUE_TESTS, pip, pytest, python_in, run
+from numpy_range import OLDEST_NUMPY
 
-OLDEST_NUMPY = "numpy==2.0.0"
-LAST_NUMPY_WITH_A_PLAIN_LOCK = "numpy==2.3.*"
+WHEELHOUSE = ROOT / "wheelhouse"
+LAST_NUMPY_WITH_A_PLAIN_LOCK = "2.3.*"
 
 
 def main(arguments: list[str]) -> None:
-    install_groups("release")
-    wheelhouse = ROOT / "wheelhouse"
-    shutil.rmtree(wheelhouse, ignore_errors=True)
+    environment.install_groups("release")
+    shutil.rmtree(WHEELHOUSE, ignore_errors=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run(PYTHON, "-m", "build", "--outdir", folder)  # builds the wheel from the sdist
-        run(PYTHON, "-m", "auditwheel", "repair", "-w", wheelhouse, *folder.glob("*.whl"))
-        (wheel,) = wheelhouse.glob("*.whl")
-        sdist = shutil.copy(next(folder.glob("*.tar.gz")), wheelhouse)
+        run(PYTHON, "-m", "auditwheel", "repair", "-w", WHEELHOUSE, *folder.glob("*.whl"))
+        shutil.copy(next(folder.glob("*.tar.gz")), WHEELHOUSE)
+        (wheel,) = WHEELHOUSE.glob("*.whl")
+        check_contents(wheel)
 
-        readme = (ROOT / "README.md").read_text(encoding="utf-8")
-        example = "\n".join(re.findall(r"```python\n(.*?)```", readme, flags=re.DOTALL))
-        for number, source in enumerate([f"git+{ROOT.as_uri()}", str(sdist), str(wheel)]):
-            python = python_in(folder / str(number))
-            venv.create(folder / str(number), with_pip=True)
-            pip(source, python=python)
-            run(python, "-c", example, cwd=folder)
-
-        # The last environment has the wheel.
-        tests = [*emulation.VALUE_TESTS, "tests/test_stored_data.py", "tests/test_contract.py"]
-        tests += ["tests/test_generator_interface.py", "tests/test_threads.py"]
-        for numpy in (OLDEST_NUMPY, LAST_NUMPY_WITH_A_PLAIN_LOCK, "numpy"):
-            pip("--upgrade", numpy, "pytest", "hypothesis", "cffi", python=python)
-            run(python, "-m", "pytest", "-q", *tests, PYTHONSAFEPATH="1")
+        python = install_and_try(str(wheel), folder / "from-wheel")
+        tests = arguments or [VALUE_TESTS, "tests/test_contract.py", "tests/test_threads.py"]
+        for version in (OLDEST_NUMPY, LAST_NUMPY_WITH_A_PLAIN_LOCK):
+            pip(f"numpy=={version}", *environment.requirements("values"), "cffi", python=python)
+            pytest([python], "'site-packages' in nnbitgen.__file__", *tests)
         if shutil.which("qemu-x86_64"):
-            emulation.without_avx(python, *emulation.VALUE_TESTS)
+            emulation.without_avx(python, "tests/test_neural_stream.py")
+
+        install_and_try(f"git+{ROOT.as_uri()}", folder / "from-git")
+
+
+def check_contents(wheel: Path) -> None:
+    """The wheel holds each file of the package, with a module in place of each ``.pyx``."""
+    with zipfile.ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+    found = {re.sub(r"\.[^./]+\.so$", ".pyx", name) for name in names if ".dist-info" not in name}
+    sources = [path for path in ROOT.glob("nnbitgen/**/*.*") if path.suffix not in (".so", ".pyc")]
+    if different := found ^ {path.relative_to(ROOT).as_posix() for path in sources}:
+        sys.exit(f"Only in the wheel, or only in the checkout: {sorted(different)}")
+
+
+def install_and_try(source: str, folder: Path) -> Path:
+    """Run the README's examples in a new environment, from an empty folder and from a clone."""
+    venv.create(folder / "venv", with_pip=True)
+    python = python_in(folder / "venv")
+    pip(source, python=python)
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    examples = "\n".join(re.findall(r"```python\n(.*?)```", readme, flags=re.DOTALL))
+    if "import numba" in examples:
+        pip("numba", python=python)
+    run("git", "clone", "--quiet", ROOT, folder / "clone")
+    for place in (folder, folder / "clone"):
+        run(python, "-c", examples, cwd=place)
+    run(python.with_name("nnbitgen"), "list", cwd=folder)
+    return python

@@ -1,12 +1,20 @@
 """Runs one of the project's jobs, in an environment that it sets up in .venv.
 
-demo       price an option on NeuralBitGen, and show how long it takes
+demo       three simulations beside NumPy's default generator
 test       the tests; further arguments go to pytest, and leave out the harness's tests
-lint       ruff, cython-lint, mypy, and the kernels under every C compiler that is installed
+lint       ruff, cython-lint, mypy, and the kernels under each C compiler found
 bench      ours beside every peer; further arguments go to benchmarks/compare.py
 sanitize   the tests under AddressSanitizer and UndefinedBehaviorSanitizer; --quick for fewer
 emulate    the tests of values on AArch64 and on x86-64 without AVX, under qemu-user
+avx512     the tests of values on the AVX-512 back ends, simulated by SIMDe
+numpy      the tests of values on the oldest NumPy and on the newest
+libraries  the tests with PyMC, Mesa, PyInstaller and other heavy libraries
+windows    build with mingw-w64, and run the tests under Wine
+macos      compile and link for macOS, on both architectures
 release    build an sdist and a wheel, and try them outside the checkout
+
+For emulate, avx512, numpy, libraries and windows, further arguments go to pytest in place of the
+usual tests.
 """
 
 import argparse
@@ -14,15 +22,24 @@ import shutil
 import subprocess
 import sys
 
+import avx512
 import emulation
+import libraries
+import macos
+import numpy_range
 import release
-from environment import PYTHON, ROOT, build_apart, install_editable, install_groups, run
+import sanitizers
+import windows
+from environment import PYTHON, ROOT, install_editable, install_groups, run
+
+# MSVC has no arrays of variable length, nor arithmetic on void pointers.
+STRICT_C = ["-std=c11", "-Wall", "-Wextra", "-Wvla", "-Wpointer-arith", "-Werror"]
 
 
 def demo(arguments: list[str]) -> None:
     install_groups()
     install_editable(ROOT)
-    run(PYTHON, "examples/option_pricing.py", *arguments)
+    run(PYTHON, "examples/demo.py", *arguments)
 
 
 def test(arguments: list[str]) -> None:
@@ -51,7 +68,7 @@ def lint(arguments: list[str]) -> None:
     kernels = sorted(path.relative_to(ROOT) for path in ROOT.glob("src/simd/*.c"))
     for compiler in ("gcc", "clang", "aarch64-linux-gnu-gcc", "x86_64-w64-mingw32-gcc"):
         if shutil.which(compiler):
-            run(compiler, "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *kernels)
+            run(compiler, *STRICT_C, "-fsyntax-only", *kernels)
 
 
 def bench(arguments: list[str]) -> None:
@@ -60,43 +77,18 @@ def bench(arguments: list[str]) -> None:
     run(PYTHON, "benchmarks/compare.py", *arguments)
 
 
-def sanitize(arguments: list[str]) -> None:
-    install_groups("test")
-    flags = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-    site = build_apart("sanitize", CC="gcc", CFLAGS=f"{flags} -g1 -O1", LDFLAGS=flags)
-    # Matplotlib throws C++ exceptions, which AddressSanitizer must find at start-up.
-    libraries = [
-        subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
-        for name in ("libasan.so", "libstdc++.so.6")
-    ]
-    # Among these, test_backends.py repeats the kernels' tests on every other back end.
-    tests = [
-        "--ignore=tests/test_ecosystem.py",
-        "--ignore=tests/test_docs.py",
-        "-m",
-        "not measures_memory",
-    ]
-    if arguments == ["--quick"]:
-        tests = ["tests/test_contract.py", "tests/test_generator_values.py", "tests/test_fuzz.py"]
-    variables = {
-        "PYTHONPATH": str(site),
-        "PYTHONSAFEPATH": "1",
-        "PYTHONMALLOC": "malloc",
-        "LD_PRELOAD": " ".join(libraries),
-        "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
-    }
-    is_sanitized = "import nnbitgen; assert 'sanitize' in nnbitgen._stream.backend.__file__"
-    run(PYTHON, "-c", is_sanitized, cwd=ROOT, **variables)
-    run(PYTHON, "-m", "pytest", "--capture=sys", *tests, cwd=ROOT, **variables)
-
-
 JOBS = {
     "demo": demo,
     "test": test,
     "lint": lint,
     "bench": bench,
-    "sanitize": sanitize,
+    "sanitize": sanitizers.main,
     "emulate": emulation.main,
+    "avx512": avx512.main,
+    "numpy": numpy_range.main,
+    "libraries": libraries.main,
+    "windows": windows.main,
+    "macos": macos.main,
     "release": release.main,
 }
 

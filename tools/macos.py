@@ -1,0 +1,33 @@
+"""Compiles and links for macOS, on both architectures, with Zig's clang. Nothing is run.
+
+The headers are those of conda-forge's Python and of NumPy's wheel, for each architecture.
+"""
+
+import environment
+from environment import BUILD, OLDEST_PYTHON, PYTHON
+
+# As Zig, conda-forge and wheels name them.
+ARCHITECTURES = [("aarch64", "osx-arm64", "arm64"), ("x86_64", "osx-64", "x86_64")]
+
+
+def main(arguments: list[str]) -> None:
+    environment.install_groups("macos")
+    for target, platform, machine in ARCHITECTURES:
+        folder = BUILD / f"macos-{machine}"
+        system = environment.from_conda_forge(
+            folder / "python", f"python={OLDEST_PYTHON}", "--no-deps", platform=platform
+        )
+        packages = environment.unpack_wheels(
+            folder / "packages", "numpy", platforms=(f"macosx_14_0_{machine}",)
+        )
+        compiler = f"{PYTHON} -m ziglang cc -target {target}-macos"
+        headers = f"-I{system}/include/python{OLDEST_PYTHON} -I{packages}/numpy/_core/include"
+        environment.build_apart(
+            folder,
+            *arguments,
+            CC=compiler,
+            LDSHARED=f"{compiler} -shared -undefined dynamic_lookup",
+            CFLAGS=f"-DNDEBUG -Werror {headers}",
+            NNBITGEN_CFLAGS="-O1 -g0",
+            SETUPTOOLS_EXT_SUFFIX=".so",
+        )

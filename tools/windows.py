@@ -1,0 +1,72 @@
+"""Builds for Windows with mingw-w64, and runs the tests under Wine.
+
+The Python is conda-forge's for Windows, with Microsoft's C runtime, and NumPy is its own wheel.
+"""
+
+import os
+import subprocess
+from pathlib import Path
+
+import environment
+from environment import BUILD, OLDEST_PYTHON, pytest, run
+
+COMPILER = "x86_64-w64-mingw32-gcc"
+FOLDER = BUILD / "windows"
+# These need a compiler, other libraries, or to measure memory as Linux does.
+LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "test_scale.py", "compiled"]
+# mingw-w64 brings its own of these, which round otherwise than the ones that NumPy calls.
+MATHEMATICS = [
+    name + precision
+    for name in "acos cos exp exp2 expm1 fma fmod log log1p log2 pow sin sqrt tan".split()  # noqa: SIM905
+    for precision in ("", "f")
+]
+
+
+def main(arguments: list[str]) -> None:
+    environment.require(**{COMPILER: "gcc-mingw-w64-x86-64-win32", "wine": "wine wine64"})
+    environment.install_groups()
+    system = environment.from_conda_forge(
+        FOLDER / "python", f"python={OLDEST_PYTHON}", platform="win-64"
+    )
+    packages = environment.unpack_wheels(
+        FOLDER / "packages",
+        # pip reads markers for the platform that it runs on, and so misses pytest's colorama.
+        *("numpy", "colorama", *environment.requirements("test")),
+        platforms=("win_amd64",),
+    )
+    site = build(system, packages)
+    # Unlike PYTHONPATH, this survives the tests that set that variable.
+    paths = "".join(f"Z:{path}\n" for path in (site, packages))
+    (system / "Lib/site-packages/nnbitgen.pth").write_text(paths, encoding="utf-8")
+
+    tests = arguments or [f"--ignore=tests/{name}" for name in LEFT_OUT]
+    # Wine fails on a standard input that is closed or a socket.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    pytest(
+        ["wine", system / "python.exe"],
+        "sys.platform == 'win32' and all(nnbitgen.fast_paths().values())",
+        *tests,
+        WINEPREFIX=str(FOLDER / "wine"),
+        WINEDEBUG="-all",
+        # No dialogues; and Microsoft's C runtime, since NumPy crashes on Wine's own.
+        WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
+    )
+
+
+def build(system: Path, packages: Path) -> Path:
+    specs, exports, mathematics = FOLDER / "specs", FOLDER / "math.def", FOLDER / "libmath.a"
+    usual = subprocess.check_output([COMPILER, "-dumpspecs"], text=True)
+    specs.write_text(usual.replace("-lmsvcrt", "-lucrt"))
+    library = "LIBRARY api-ms-win-crt-math-l1-1-0.dll"
+    exports.write_text("\n".join([library, "EXPORTS", *MATHEMATICS, ""]))
+    run(COMPILER.replace("gcc", "dlltool"), "--input-def", exports, "--output-lib", mathematics)
+    python = system / f"python{OLDEST_PYTHON.replace('.', '')}.dll"
+    headers = f"-I{system}/include -I{packages}/numpy/_core/include"
+    return environment.build_apart(
+        FOLDER,
+        f"--link-objects={mathematics} {python}",
+        CC=COMPILER,
+        LDSHARED=f"{COMPILER} -shared -static-libgcc -specs={specs}",
+        CFLAGS=f"-DNDEBUG -DMS_WIN64 -D_UCRT {headers}",
+        SETUPTOOLS_EXT_SUFFIX=".pyd",
+    )
