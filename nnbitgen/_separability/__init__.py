@@ -4,6 +4,16 @@
 """
 
 from .certificates import Mixture, Overlap, Separation
+from .inputs import Bits, as_bits, as_neuron_count
 from .point_set import PointSet, separate
 
-__all__ = ["Mixture", "Overlap", "PointSet", "Separation", "separate"]
+__all__ = [
+    "Bits",
+    "Mixture",
+    "Overlap",
+    "PointSet",
+    "Separation",
+    "as_bits",
+    "as_neuron_count",
+    "separate",
+]

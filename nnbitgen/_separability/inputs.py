@@ -1,9 +1,9 @@
 """Checks on what callers pass in."""
 
-import operator
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from nnbitgen._checks import integer
 
 Bits = NDArray[np.uint8]
 
@@ -39,8 +39,4 @@ def as_bits(values: ArrayLike, name: str) -> Bits:
 
 def as_neuron_count(n: int, least: int = 1) -> int:
     """Return `n` as an int, if it is a number of neurons that can be handled."""
-    if isinstance(n, bool) or not hasattr(n, "__index__"):
-        raise TypeError(f"the number of neurons must be an integer, not {n!r}")
-    if not least <= n <= MAX_NEURONS:
-        raise ValueError(f"the number of neurons must be from {least} to {MAX_NEURONS}, not {n}")
-    return operator.index(n)
+    return integer(n, "the number of neurons", least, MAX_NEURONS)

@@ -35,10 +35,18 @@ def test_rows_however_they_are_typed(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["011100001", "0111\n0000\n1\n", "01\n11\n00\n00\n1", "\n".join("011100001"), str(FLAT)]
+    "text", ["011100001", "0111\n0000\n1\n", "0111 0000 1", "\n".join("011100001"), str(FLAT)]
 )
 def test_a_sequence_however_its_lines_break(text):
     assert read(text) == FLAT
+
+
+def test_a_sequence_of_states_may_end_with_one_more_bit():
+    assert read("0111\n0000\n1", 4) == FLAT
+
+
+def test_uneven_lines_are_a_sequence_only_if_asked():
+    assert read("01\n1100\n001", rows=False) == FLAT
 
 
 def test_a_path_written_by_savetxt(tmp_path):
@@ -61,9 +69,12 @@ def test_rows_that_are_run_together():
     [
         ("", "no bits"),
         ("# nothing\n\n", "no bits"),
-        ("011\n\n10\n001\n", r"line 3 has 2 bits, but a row has n \+ 1 = 3"),
-        ("x1,x2,y\n0,1,1\n", "line 1 has 'x1'"),
-        ("0 1\n1 -1\n", "line 2 has '-1'"),
+        ("011\n\n10\n001\n", "line 3 has 2 bits, where other lines have 3"),
+        ("0,1,1\nx1,x2,y\n", "line 2 has 'x1'"),
+        ("x1,x2,y\n", "no bits: it begins with 'x1,x2,y'"),
+        ("bits: 011100\n001", "line 1 has 'bits:'"),
+        ("NaN\n0\n1\n", "line 1 has 'NaN'"),
+        ("0 1\n1 -1\n", "line 2 has -1 and line 1 has 0"),
         ("0.1 1.0", "line 1 has '0.1'"),
         ("0,1,1\n#DIV/0!,0,0\n", "line 2 has '#DIV/0!'"),
         ("[[0, 1, 1], [1, 0", "no closing"),
@@ -72,7 +83,7 @@ def test_rows_that_are_run_together():
         ("01" * 500 + "2", "line 1 has '2'"),
         ("1,0;0,0;1,0", "decimal commas"),
         ("0,1,1\n1,,0\n", "line 2 has an empty cell"),
-        ("011".encode("utf-16"), "not UTF-8"),
+        ("011".encode("utf-16-le"), "neither text nor"),
     ],
 )
 def test_anything_else_is_refused_by_name(text, message):
