@@ -1,4 +1,4 @@
-"""SciPy's solvers. They are quick and can be wrong, so their answers are only guesses."""
+"""Solvers in floating point. They are quick and can be wrong, so their answers are only guesses."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+
+_NEWTON_STEPS = 60
+_RIDGE = 1e-6
 
 
 class Guess(NamedTuple):
@@ -17,20 +20,50 @@ class Guess(NamedTuple):
 
 
 def guesses(rows: NDArray[np.int8]) -> Iterator[Guess]:
-    """Yield the solvers' answers, quickest first; none without SciPy."""
-    # With the cube centred on the origin, a wide margin means small weights.
-    centred = rows.astype(np.float64)
-    centred[:, :-1] = 2 * centred[:, :-1] - centred[:, -1:]
+    """Yield the answers of SciPy's solvers, quickest first; none without SciPy."""
+    centred = _centred(rows)
     for solver in (_least_distance, _linear_program):
         try:
             for normal, support in solver(centred):
                 if np.isfinite(normal).all():
-                    weights, bias = normal[:-1], normal[-1]
-                    yield Guess(np.append(2 * weights, bias - weights.sum()), support)
+                    yield Guess(_uncentred(normal), support)
         except ImportError:
             return
         except (RuntimeError, ValueError):  # too many iterations, or a singular matrix
             continue
+
+
+def any_normal(rows: NDArray[np.int8]) -> Floats | None:
+    """Look for a separating vector, whatever its margin, quickly and with NumPy alone.
+
+    This is Newton's method on the squares of what each row's product lacks of 1.
+    """
+    centred = _centred(rows)
+    normal, products = np.zeros(rows.shape[1]), np.zeros(len(rows))
+    ridge = _RIDGE * np.eye(len(normal))
+    for _ in range(_NEWTON_STEPS):
+        short = centred[products < 1]
+        step = np.linalg.solve(short.T @ short + ridge, short.sum(axis=0)) - normal
+        change = centred @ step
+        lengths = 0.5 ** np.arange(8)
+        lacks = np.maximum(1 - products - lengths[:, None] * change, 0)
+        length = lengths[np.argmin((lacks * lacks).sum(axis=1))]
+        normal += length * step
+        products += length * change
+        if products.min() > 0:
+            return _uncentred(normal)
+    return None
+
+
+def _centred(rows: NDArray[np.int8]) -> Floats:
+    """Centre the cube on the origin, where a wide margin means small weights."""
+    centred = 2 * rows - rows[:, -1:]
+    return centred.astype(np.float64)
+
+
+def _uncentred(normal: Floats) -> Floats:
+    weights, bias = normal[:-1], normal[-1]
+    return np.append(2 * weights, bias - weights.sum())
 
 
 def _least_distance(rows: Floats) -> Iterator[Guess]:

@@ -67,6 +67,16 @@ class PointSet:
         #: The index of the first copy of each point.
         self.distinct = np.sort(firsts)
 
+    def separate_quickly(self, labels: Bits) -> Separation:
+        """Decide as `separate` does, but settle for any weights, however large."""
+        if labels.any() and not labels.all():
+            normal = floating.any_normal(self._signed_rows(labels))
+            if normal is not None and (
+                result := checked_weights(_in_integers(normal)[:-1], self.points, labels)
+            ):
+                return result
+        return self.separate(labels)
+
     def separate(self, labels: Bits) -> Separation:
         """Do the work of `separate`, on labels that are known to be valid."""
         if labels.all() or not labels.any():
@@ -75,9 +85,7 @@ class PointSet:
             pair = np.array([self._first_copy[clashes[0]], clashes[0]])
             result = checked_overlap(pair, np.ones(2, object), self.points, labels)
         else:
-            support, normal, multiples = _decide(
-                signed_rows(self.points[self.distinct], labels[self.distinct])
-            )
+            support, normal, multiples = _decide(self._signed_rows(labels))
             if multiples is not None:
                 result = checked_overlap(self.distinct[support], multiples, self.points, labels)
             else:
@@ -86,6 +94,9 @@ class PointSet:
         if result is None:
             raise ArithmeticError("an exact solution failed its check: this is a bug in nnbitgen")
         return result
+
+    def _signed_rows(self, labels: Bits) -> NDArray[np.int8]:
+        return signed_rows(self.points[self.distinct], labels[self.distinct])
 
 
 def _decide(rows: NDArray[np.int8]) -> Solution:
@@ -107,16 +118,20 @@ def _decide_few(rows: NDArray[np.int8]) -> Solution:
     """Return the first guess that checks, or else go on from the guesses in exact arithmetic."""
     start = np.empty(0, np.intp)
     for direction, support in floating.guesses(rows):
-        if (largest := np.abs(direction).max()) > 0:
-            scaled = direction / largest * 2.0 ** (limb_bits(len(direction)) - 2)
-            normal = scaled.round().astype(np.int64).astype(object)
-            if separates(normal, rows):
-                return Solution(support, normal=normal)
+        if direction.any() and separates(normal := _in_integers(direction), rows):
+            return Solution(support, normal=normal)
         multiples = dependence(rows[support])
         if multiples is not None and cancels(multiples, rows[support]):
             return Solution(support, multiples=multiples)
         start = start if start.size else support
     return simplex.solve(rows, start)
+
+
+def _in_integers(direction: floating.Floats) -> Integers:
+    """Scale and round a vector that is not zero, to the most bits that one limb holds."""
+    scaled = direction / np.abs(direction).max() * 2.0 ** (limb_bits(len(direction)) - 2)
+    integers: Integers = scaled.round().astype(np.int64).astype(object)
+    return integers
 
 
 def _with_short_weights(weights: Integers, points: Bits, labels: Bits) -> Separation | None:

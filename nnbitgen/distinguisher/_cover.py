@@ -4,6 +4,8 @@ import math
 from bisect import bisect_left
 from functools import cache
 
+from nnbitgen._checks import integer
+
 #: Separable data is called a network's only if random data is separable at most this often.
 SIGNIFICANCE = 0.001
 
@@ -31,16 +33,25 @@ def separable_chance(points: int, n: int) -> float:
     >>> separable_chance(42, 20)
     0.5
     """
-    if points < 0 or n < 0:
-        raise ValueError(f"points and n must not be negative, but are {points} and {n}")
+    points, n = integer(points, "points", 0), integer(n, "n", 0)
     if points <= n + 1:
         return 1.0
-    ways, exponent = sum(math.comb(points - 1, i) for i in range(n + 1)), int(points) - 1
-    if exponent - ways.bit_length() >= 1074:  # below every positive float
+    ways = separable_count(points, n)
+    if points - ways.bit_length() >= 1074:  # below every positive float
         return math.ulp(0.0)
-    chance = ways / (1 << exponent)
-    numerator, denominator = chance.as_integer_ratio()
-    return chance if numerator << exponent >= ways * denominator else math.nextafter(chance, 1.0)
+    return rounded_up(ways, 1 << points)
+
+
+def separable_count(points: int, n: int) -> int:
+    """Bound how many labellings of one or more distinct points in `n` dimensions are separable."""
+    return 2 * sum(math.comb(points - 1, i) for i in range(n + 1))
+
+
+def rounded_up(numerator: int, denominator: int) -> float:
+    """Return the least float that is no less than a fraction, which is at most 1."""
+    nearest = numerator / denominator
+    top, bottom = nearest.as_integer_ratio()
+    return nearest if top * denominator >= numerator * bottom else math.nextafter(nearest, 1.0)
 
 
 @cache

@@ -1,17 +1,12 @@
 """Fit a whole network to a trajectory."""
 
-from typing import TYPE_CHECKING
-
 from numpy.typing import ArrayLike
 
-from nnbitgen._separability import PointSet
-from nnbitgen._separability.inputs import as_bits, as_neuron_count
-
-if TYPE_CHECKING:
-    from ..networks import Network
+from nnbitgen._separability import PointSet, as_bits, as_neuron_count
+from nnbitgen.networks import Network
 
 
-def recover(states: ArrayLike) -> "Network":
+def recover(states: ArrayLike) -> Network:
     """Find a fully visible network that steps from each of `states` to the next.
 
     Many networks fit one trajectory. This one has small integer weights, and need not agree with
@@ -38,8 +33,6 @@ def recover(states: ArrayLike) -> "Network":
     >>> network.run([0, 0], 2).tolist()
     [[1, 0], [1, 1]]
     """
-    from ..networks import Network  # here, because the networks use `separate`
-
     states = as_bits(states, "states")
     if states.ndim != 2 or len(states) < 2:
         raise ValueError(

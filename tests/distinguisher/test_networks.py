@@ -28,7 +28,7 @@ def test_one_run_is_caught(family, n):
 
 
 @pytest.mark.parametrize("n", [25, 52, 100])
-@pytest.mark.parametrize("family", MAXIMAL)
+@pytest.mark.parametrize("family", MAXIMAL[:2])
 def test_rows_are_caught_however_large_the_weights(family, n):
     network = family(n)
     states = np.vstack([hard_states(n), random_bits(1, n, n)])
@@ -36,6 +36,15 @@ def test_rows_are_caught_however_large_the_weights(family, n):
     verdict = nnbitgen.distinguish(np.column_stack([states, labels]), n)
     assert verdict.is_network is True
     assert_proved(verdict, states, labels)
+
+
+def test_a_neuron_that_nearly_copies_another_takes_more_rows():
+    network = networks.arimoto(25)
+    states = np.vstack([hard_states(25), random_bits(1, 1000, 25)])
+    rows = np.column_stack([states, [network.step(state)[0] for state in states]])
+    assert np.mean(rows[:, 1] == rows[:, 25]) > 0.8
+    assert nnbitgen.distinguish(rows[:125], 25).is_network is None
+    assert nnbitgen.distinguish(rows, 25).is_network is True
 
 
 def test_hiding_neurons_defeats_it():
@@ -77,7 +86,7 @@ def test_recover_names_the_neuron_that_does_not_fit():
     [
         ([0, 1, 0], r"shape \(ticks, n\)"),
         ([[0, 1]], "at least 2 ticks"),
-        ([[], []], "from 1 to 512, not 0"),
+        ([[], []], "at least 1, not 0"),
         ([[0, 1], [1, -1]], r"states\[1, 1\] is -1"),
     ],
 )

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from nnbitgen._separability import separate, simplex
+from nnbitgen._separability import PointSet, floating, separate, simplex
 from nnbitgen._separability.arithmetic import exact_product
 from separability.cases import (
     assert_proved,
@@ -117,6 +117,22 @@ def test_either_solver_settles_typical_data_without_exact_pivots(monkeypatch, so
     assert not separate(points, random_bits(11, 300)).separable
 
 
+def test_newtons_method_settles_typical_separable_data_alone(monkeypatch):
+    monkeypatch.setattr(PointSet, "separate", give_up)
+    points = random_bits(9, 1000, 50).astype(np.uint8)
+    labels = threshold_labels(points.astype(int), 10).astype(np.uint8)
+    assert_proved(PointSet(points).separate_quickly(labels), points, labels)
+
+
+@pytest.mark.parametrize("guess", [None, np.ones(21)])
+def test_a_wrong_quick_guess_changes_no_verdict(monkeypatch, guess):
+    monkeypatch.setattr(floating, "any_normal", lambda rows: guess)
+    points = random_bits(6, 80, 20)
+    for labels in threshold_labels(points, 7), random_bits(8, 80):
+        result = PointSet(points.astype(np.uint8)).separate_quickly(labels.astype(np.uint8))
+        assert result == decide(points, labels)
+
+
 @pytest.mark.parametrize(
     "claim",
     [{"normal": np.array([1, 1, 0], object)}, {"multiples": np.array([1, 1, 1, 2], object)}],
@@ -168,7 +184,7 @@ def test_any_numeric_type_and_layout(dtype):
         ([[0], [1]], [0, None], ValueError, r"labels\[1\] is None"),
         ([[0], [1]], np.ma.array([0, 1], mask=[0, 1]), ValueError, "masked"),
         ([["0"], ["1"]], [0, 1], TypeError, "array of 0s and 1s"),
-        (np.zeros((2, 513)), [0, 1], ValueError, "to 512, not 513"),
+        (np.zeros((2, 513)), [0, 1], ValueError, "at most 512, not 513"),
     ],
 )
 def test_bad_input(points, labels, error, message):
