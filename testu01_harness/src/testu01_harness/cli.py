@@ -11,7 +11,7 @@ import time
 import traceback
 from collections.abc import Iterator, Sequence
 
-from nnbitgen._commands import add_stream_options, chosen_stream, discard_output
+from nnbitgen.commands import add_stream_options, chosen_stream, standard_output
 from testu01_harness import HarnessError, run
 from testu01_harness.batteries import BATTERIES, DEFAULT_BITS
 
@@ -47,10 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _print(report: str) -> None:
-    try:
-        print(report, flush=True)
-    except BrokenPipeError:  # the exit status still gives the verdict
-        discard_output()
+    with standard_output():  # on a closed pipe, the exit status still gives the verdict
+        print(report)
 
 
 def _parser() -> argparse.ArgumentParser:

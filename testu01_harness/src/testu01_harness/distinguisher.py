@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from nnbitgen.distinguisher import distinguish, separable_chance
+from nnbitgen.distinguisher import separable_chance, separate
 from nnbitgen.views import Blocks
 
 if TYPE_CHECKING:
@@ -44,7 +44,9 @@ def start(blocks: Blocks, bits: int | None) -> Callable[[int], Run]:
 
     def p_value(n: int) -> float:
         samples = 5 * n + 64  # so many that separable data is an outright failure
-        if not distinguish(reader.sequence(n, samples), n).separable:
+        bits = reader.sequence(n, samples)
+        # The thesis's test: the first neuron alone, against fair bits.
+        if not separate(bits[:-1].reshape(samples, n), bits[n::n]).separable:
             return 1.0
         # Repeated states count too, since random labels would have to agree on them. So a
         # network is caught even if it is tiny, or stuck in a short cycle.
