@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import inspect
 import json
 import math
@@ -13,11 +12,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import nnbitgen
-from nnbitgen.commands import add_stream_options, chosen_stream, discard_output
+from nnbitgen._streaming import stream
+from nnbitgen.commands import add_stream_options, standard_output
 from nnbitgen.sources import classes_in, find_class
 
 ERROR, INTERRUPTED = 2, 130
-PIPE_BYTES = 2**20
 LINE_WIDTH = 100
 
 
@@ -26,9 +25,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         arguments.command(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        discard_output()
     except (ValueError, TypeError, OSError, ImportError) as error:
         print(f"nnbitgen: error: {error}", file=sys.stderr)
         return ERROR
@@ -49,15 +45,16 @@ def _parser() -> argparse.ArgumentParser:
     show.add_argument("name", metavar="CLASS")
     show.set_defaults(command=_show)
 
-    stream = commands.add_parser("stream", help="write raw bytes, for PractRand or dieharder")
-    add_stream_options(stream)
-    stream.add_argument("--bytes", type=int, metavar="N", help="stop after N (default: never)")
-    stream.set_defaults(command=_stream)
+    raw = commands.add_parser("stream", help="write raw bytes, for PractRand or dieharder")
+    add_stream_options(raw)
+    raw.add_argument("--bytes", type=int, metavar="N", help="stop after N (default: never)")
+    raw.add_argument("--output", metavar="FILE", help="write here, not to standard output")
+    raw.set_defaults(command=stream)
 
     distinguish = commands.add_parser(
         "distinguish", help="test whether bits came from a network with no hidden neurons"
     )
-    distinguish.add_argument("file", metavar="FILE", help="0s and 1s; - is standard input")
+    distinguish.add_argument("file", metavar="FILE", help="text or .npy; - is standard input")
     distinguish.add_argument("-n", type=int, required=True, help="the number of neurons")
     form = distinguish.add_mutually_exclusive_group()
     for flag, rows, text in (
@@ -77,12 +74,14 @@ def _list(arguments: argparse.Namespace) -> None:
         summary = _description(classes[name]).partition("\n\n")[0]
         rows.append((name, _period(classes[name]), summary))
     name_width, period_width = (max(len(row[column]) for row in rows) + 2 for column in (0, 1))
+    lines = []
     for name, period, summary in rows:
         start = f"{name:{name_width}}{period:{period_width}}"
         wrapped = textwrap.fill(
             summary, LINE_WIDTH, initial_indent=start, subsequent_indent=" " * len(start)
         )
-        print(wrapped or start.rstrip())
+        lines.append(wrapped or start.rstrip())
+    _print(*lines)
 
 
 def _show(arguments: argparse.Namespace) -> None:
@@ -95,10 +94,13 @@ def _show(arguments: argparse.Namespace) -> None:
         facts["neurons"] = f"{len(network):,}, with {len(network.visible)} visible"
         facts["synapses"] = f"{len(network.synapses.weights):,}"
         facts["largest weight"] = f"{abs(network.synapses.weights).max():,}"
-    print(type(generator).__name__)
-    for label, text in facts.items():
-        print(f"  {label:17}{text}")
-    print(f"\n{_description(type(generator))}")
+    lines = [f"  {label:17}{text}" for label, text in facts.items()]
+    _print(type(generator).__name__, *lines, "", _description(type(generator)))
+
+
+def _print(*lines: object) -> None:
+    with standard_output():
+        print(*lines, sep="\n")
 
 
 def _description(cls: type) -> str:
@@ -114,35 +116,11 @@ def _period(generator: Any) -> str:
     return f"{period:,}" if period < 2**40 else f"about 2^{math.log2(period):.0f}"
 
 
-def _stream(arguments: argparse.Namespace) -> None:
-    left = arguments.bytes
-    if left is not None and left < 0:
-        raise ValueError(f"--bytes must not be negative, got {left}")
-    if sys.stdout.isatty():
-        raise ValueError("raw bytes would garble the terminal; pipe them, or redirect to a file")
-    source, view = chosen_stream(arguments)
-    _widen_pipe()
-    for block in view.blocks(source):
-        data = block.astype("<u4", copy=False).view("u1")[:left]
-        sys.stdout.buffer.write(data.data)
-        if left is not None and (left := left - len(data)) == 0:
-            return
-    if left:
-        raise ValueError(f"the input ended {left:,} bytes short of --bytes")
-
-
-def _widen_pipe() -> None:
-    """Let writer and reader each run for longer between switches."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with contextlib.suppress(OSError):  # not a pipe, or over the user's quota
-            fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-
-
 def _distinguish(arguments: argparse.Namespace) -> None:
     from nnbitgen.distinguisher import distinguish, read_bits  # here, to keep the others quick
 
+    if arguments.file == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed")
     file = sys.stdin.buffer if arguments.file == "-" else arguments.file
     verdict = distinguish(read_bits(file, arguments.n, arguments.rows), arguments.n)
-    print(json.dumps(verdict.to_dict()) if arguments.json else verdict)
+    _print(json.dumps(verdict.to_dict()) if arguments.json else verdict)

@@ -87,8 +87,3 @@ def standard_output() -> Iterator[None]:
 def _is_closed_pipe(error: OSError) -> bool:
     on_windows = sys.platform == "win32"
     return isinstance(error, BrokenPipeError) or (on_windows and error.errno == errno.EINVAL)
-
-
-def discard_output() -> None:
-    """Let go of a closed pipe, or Python would complain of it when it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

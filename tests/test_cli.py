@@ -1,5 +1,6 @@
 """The nnbitgen command."""
 
+import errno
 import io
 import json
 import os
@@ -79,6 +80,88 @@ def test_stream_ends_quietly_on_a_closed_pipe():
     assert process.returncode == 0
 
 
+class FailingOutput(io.RawIOBase):
+    def __init__(self, number):
+        self.number = number
+
+    def writable(self):
+        return True
+
+    def write(self, data):
+        raise OSError(self.number, os.strerror(self.number))
+
+
+@pytest.mark.parametrize("line", ["list", "show PCG64", "stream PCG64 --seed 1"])
+@pytest.mark.parametrize(
+    ("platform", "number", "status"),
+    [("win32", errno.EINVAL, 0), ("darwin", errno.EINVAL, 2), ("win32", errno.ENOSPC, 2)],
+)
+def test_a_closed_pipe_is_einval_on_windows(capsys, monkeypatch, line, platform, number, status):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", io.TextIOWrapper(FailingOutput(number)))
+        patch.setattr(sys, "platform", platform)
+        assert main(line.split()) == status
+    assert (os.strerror(number) in capsys.readouterr().err) == bool(status)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_show_escapes_what_the_encoding_lacks(monkeypatch, encoding):
+    monkeypatch.setattr(np.random, "Odd", type("Odd", (np.random.PCG64,), {"__doc__": "a ≤ b"}), 0)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
+    assert main(["show", "Odd"]) == 0
+    assert rb"a \u2264 b" in sys.stdout.buffer.getvalue()
+
+
+def test_the_null_device_is_no_terminal_even_if_it_says_so(monkeypatch):
+    with open(os.devnull, "w") as nowhere, monkeypatch.context() as patch:
+        nowhere.isatty = nowhere.buffer.isatty = lambda: True  # as NUL does on Windows
+        patch.setattr(sys, "stdout", nowhere)
+        assert main(["stream", "NeuralBitGen", "--seed", "1", "--bytes", "8"]) == 0
+
+
+def test_stream_writes_a_file(command, tmp_path):
+    path = tmp_path / "sample.bin"
+    path.write_bytes(bytes(100_000))
+    line = "stream NeuralBitGen --seed 7 --bytes 70001"
+    assert command(f"{line} --output", path) == (0, b"", "")
+    assert path.read_bytes() == command(line)[1] == command(f"{line} --output -")[1]
+    assert command("stream - --output", path, data=b"1234")[0] == 0
+    assert path.read_bytes() == b"1234"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("Nothing --bytes 8", "not a bit generator class"),
+        ("SFC64 --bytes 8 --interleave 2 --streams jumped", "no jumped"),
+        ("PCG64", "needs --bytes"),
+        ("kept.json --bytes 8", "is the source"),
+    ],
+)
+def test_a_refused_stream_leaves_the_file_alone(command, tmp_path, monkeypatch, line, message):
+    monkeypatch.chdir(tmp_path)
+    nnbitgen.networks.save(nnbitgen.networks.maximal(3), path := tmp_path / "kept.json")
+    before = path.read_bytes()
+    status, _, err = command(f"stream {line} --output", path)
+    assert (status, path.read_bytes()) == (2, before)
+    assert message in err
+
+
+def test_stream_does_not_overwrite_its_standard_input(tmp_path, monkeypatch):
+    (path := tmp_path / "words.bin").write_bytes(b"1234")
+    with path.open() as file:
+        monkeypatch.setattr(sys, "stdin", file)
+        assert main(["stream", "-", "--output", str(path)]) == 2
+    assert path.read_bytes() == b"1234"
+
+
+def test_stream_takes_a_start(command, tmp_path):
+    network = nnbitgen.networks.maximal(8)
+    nnbitgen.networks.save(network, path := tmp_path / "network.json")
+    expected = np.packbits(network.run([0, 1, 1, 0, 0, 0, 0, 1], 20), bitorder="little").tobytes()
+    assert command("stream --bytes 20 --start 01100001", path) == (0, expected, "")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="no pseudo-terminals")
 def test_stream_refuses_a_terminal(capsys, monkeypatch):
     leader, follower = os.openpty()
@@ -126,7 +209,7 @@ def test_distinguish_in_words(command):
         ("show Nothing", "not a bit generator class"),
         ("stream Nothing", "not a bit generator class"),
         ("stream PCG64 --seed -1", "seed must be at least 0"),
-        ("stream PCG64 --bytes -1", "--bytes must not be negative"),
+        ("stream PCG64 --bytes -1", "--bytes must be at least 0"),
         ("stream PCG64 --lane 9", "lane must be at most 7"),
         ("stream - --bytes 5", "ended 5 bytes short"),
         ("distinguish missing.txt -n 3", "missing.txt"),

@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,6 +119,17 @@ def test_verdicts_survive_json_and_pickle(rows):
     assert json.loads(json.dumps(verdict.to_dict())) == verdict.to_dict()
     assert pickle.loads(pickle.dumps(verdict)) == verdict
     assert b"._" not in pickle.dumps((verdict, distinguish, separate), protocol=0)
+
+
+def test_the_pickles_of_0_1_0_open_whole():
+    verdict, separation = pickle.loads((Path(__file__).parent / "data/0.1.0.pickle").read_bytes())
+    today = distinguish([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], 2)
+    assert (verdict.overlap, verdict.neuron, words(verdict)[:13]) == (
+        today.overlap,
+        0,
+        "Not a network",
+    )
+    assert separation == separate([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
 
 
 @pytest.mark.parametrize(
