@@ -1,6 +1,6 @@
 """Times nnbitgen.networks on small and large inputs.
 
-python benchmarks/networks.py [ticks] [features] [census]
+python benchmarks/networks.py [ticks] [features] [census] [letter]
 """
 
 import argparse
@@ -112,6 +112,13 @@ def features(folder: Path) -> Iterator[tuple[str, Job]]:
         yield f"cross_correlation, maximal({n})", partial(nn.cross_correlation, network, x)
         yield f"is_threshold, {n} variables", partial(nn.is_threshold, majority)
         yield f"embed, {n} bits", partial(nn.embed, np.arange(1 << n))
+        yield f"ueda_form, {n} neurons", partial(nn.ueda_form, network)
+        yield f"influence, {n} variables", partial(nn.influence, majority)
+    for n in (5, 7):
+        count = partial(nn.count_threshold_functions, n, progress=False)
+        yield f"count_threshold_functions({n})", count
+    yield "perceptron_frequencies, N = 16384", partial(nn.perceptron_frequencies, 16384, 27, 0.3)
+    yield "first_repeat, N = 2**20", partial(nn.first_repeat, 2**20, 27.3)
     yield "rank and unrank, a million neurons", lambda: nn.rank(nn.unrank(3**600_000, 10**6))
     for n in (1024, 16384):
         perceptron = nn.Perceptron.single_mode(n, 1, 0.1)
@@ -137,8 +144,29 @@ def time_census() -> None:
     print(show(time.thread_time() - began))
 
 
+def compare_with_letter() -> None:
+    """How well the letter's formulas foretell a perceptron of 1,024 inputs from a random start."""
+    print("| q | frequency off by at most | `locked_period` right | `first_repeat` right |")
+    print("|---|---|---|---|")
+    for q in (1, 5, 27):
+        errors, locked, repeats = [], 0, 0
+        for seed, phi in enumerate(np.arange(1, 200, 2) / 400):
+            perceptron = nn.Perceptron.single_mode(1024, q, phi)
+            start, frequency = perceptron.start(seed), nn.perceptron_branch(q, phi)
+            period = perceptron.cycle(start).period
+            errors.append(float(abs(perceptron.spectrum(start).peak - frequency)))
+            locked += nn.locked_period(1024, frequency) == period
+            repeats += nn.first_repeat(1024, frequency) == period
+        print(f"| {q} | {max(errors):.4f} | {locked} | {repeats} |")
+
+
 if __name__ == "__main__":
-    sections = {"ticks": time_ticks, "features": time_features, "census": time_census}
+    sections = {
+        "ticks": time_ticks,
+        "features": time_features,
+        "census": time_census,
+        "letter": compare_with_letter,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", type=str, help="default: ticks features")
     for section in parser.parse_args().sections or ["ticks", "features"]:

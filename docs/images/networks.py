@@ -30,3 +30,10 @@ save("periods.png")
 
 nn.plot_perceptron_cycles(1024, 27, [k / 1500 for k in range(1500)], seed=1)
 save("perceptron.png")
+
+figure = plt.figure(figsize=(10, 7.5), layout="constrained")
+panels = figure.subplot_mosaic([["field", "branches"], ["lengths", "lengths"]])
+nn.plot_perceptron_field(1024, 1, 0.4, ax=panels["field"])
+nn.plot_perceptron_branches(1024, 2, ax=panels["branches"])
+nn.plot_locked_periods(1024, 5, seed=1, ax=panels["lengths"])
+save("letter.png")

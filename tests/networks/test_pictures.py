@@ -51,6 +51,26 @@ def test_perceptron_cycles_leave_no_phase_out(ax):
     assert sorted(np.concatenate([line.get_xdata() for line in ax.lines[1:]])) == phases.tolist()
 
 
+def test_the_simulated_field_lies_on_equation_7(ax):
+    _, predicted, simulated = nn.plot_perceptron_field(512, 2, 0.3, ax=ax).lines
+    expected = predicted.get_ydata()[simulated.get_xdata()]
+    assert np.allclose(simulated.get_ydata(), expected, 0, 0.02)
+    with pytest.raises(ValueError, match="no branch k = 9"):
+        nn.plot_perceptron_field(512, 2, 0.3, k=9, ax=ax)
+
+
+def test_simulated_frequencies_lie_on_the_branches(ax):
+    dots = nn.plot_perceptron_branches(1024, 5, [0.2], 2, ax=ax).lines[-1].get_ydata()
+    assert np.allclose(dots, [float(nn.perceptron_branch(5, 0.2, k)) for k in (5, 6)], 0, 0.01)
+
+
+def test_locked_periods_leave_no_phase_out(ax):
+    phases = np.arange(20) / 20
+    predicted, *simulated = nn.plot_locked_periods(64, 1, phases, seed=0, ax=ax).lines
+    assert sorted(np.concatenate([line.get_xdata() for line in simulated])) == phases.tolist()
+    assert predicted.get_ydata()[2] == simulated[0].get_ydata()[2] == 60
+
+
 def test_without_matplotlib_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match=r"nnbitgen\[plot\]"):
