@@ -13,7 +13,6 @@ from nnbitgen.networks._copies import copies
 from nnbitgen.networks._counting import count_threshold_functions
 from nnbitgen.networks._cycles import Census, Cycle, Orbit
 from nnbitgen.networks._embed import embed
-from nnbitgen.networks._files import load, save
 from nnbitgen.networks._isomorphism import Isomorphism, isomorphism, relabelled
 from nnbitgen.networks._letter import (
     convergents,
@@ -42,6 +41,7 @@ from nnbitgen.networks._pictures import (
     plot_raster,
     plot_wiring,
 )
+from nnbitgen.networks._saving import load, save
 from nnbitgen.networks._shift_register import shift_register
 from nnbitgen.networks._statistics import cross_correlation, hamming_sequence
 from nnbitgen.networks._surveys import orthogonal_periods, perceptron_periods, permuted_periods
