@@ -10,6 +10,9 @@ def text(bits):
     return "".join(map(str, bits))
 
 
+print("Section 2.2: one neuron can compute few of the Boolean functions.")
+print("  ", ", ".join(f"{nn.count_threshold_functions(n):,} of {2**2**n:,}" for n in range(1, 6)))
+
 print("Section 3.1: a network can pass through every one of its states.")
 print("  ", " ".join(text(x) for x in nn.maximal(4).run([0, 0, 0, 0], 16)))
 print("   Arimoto's is the same in disguise:", nn.isomorphism(nn.maximal(8), nn.arimoto(8)))
@@ -44,3 +47,6 @@ for phi in (0.1, 0.2, 0.3):
     start = perceptron.start(1)
     period, frequency = perceptron.cycle(start).period, perceptron.spectrum(start).peak
     print(f"   N = 1024, q = 27, phi = {phi}: L = {period}, frequency {float(frequency):.3f}")
+    frequency = nn.perceptron_branch(27, phi)
+    period = nn.locked_period(1024, frequency)
+    print(f"      by its formulas: L = {period}, frequency {float(frequency):.3f}")
