@@ -4,10 +4,8 @@ python benchmarks/distinguisher.py [-n NEURONS] [--without-scipy]
 """
 
 import argparse
-import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -17,6 +15,7 @@ from numpy.typing import NDArray
 
 from nnbitgen import distinguish, networks, recover
 from nnbitgen.distinguisher import read_bits
+from timing import best_seconds, duration, machine, print_table
 
 
 def hard_states(n: int) -> NDArray[np.int8]:
@@ -60,16 +59,6 @@ def cases(n: int, folder: Path, quick: bool) -> Iterator[tuple[str, Callable[[],
             yield f"recover, {count:,} states", partial(recover, run(orthogonal, count))
 
 
-def seconds(task: Callable[[], object]) -> float:
-    """Return the median of five runs, or of as many as begin within a second."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
-        start = time.perf_counter()
-        task()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the distinguisher.")
     parser.add_argument("-n", type=int, default=100, help="the number of neurons (default: 100)")
@@ -78,12 +67,11 @@ def main() -> None:
     if arguments.without_scipy:
         sys.modules["scipy.optimize"] = None  # type: ignore[assignment]
 
-    start = time.perf_counter()
-    distinguish([0, 1, 0], 1)
-    print(f"{'first call, with its imports':40}{time.perf_counter() - start:8.3f} s")
+    distinguish([0, 1, 0, 0, 1, 1], 2)  # imports SciPy
     with tempfile.TemporaryDirectory() as folder:
-        for name, task in cases(arguments.n, Path(folder), quick=arguments.without_scipy):
-            print(f"{name:40}{seconds(task):8.3f} s", flush=True)
+        tasks = cases(arguments.n, Path(folder), quick=arguments.without_scipy)
+        rows = ([name, duration(best_seconds(task, budget=0.5))] for name, task in tasks)
+        print_table(f"n = {arguments.n}, on {machine()}", ["data", "processor time"], rows)
 
 
 if __name__ == "__main__":

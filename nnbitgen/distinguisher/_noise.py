@@ -36,18 +36,18 @@ def noise_chance(states: Bits, successors: Bits) -> float:
         block = bits[start : start + _BLOCK_ROWS].astype(np.float32)
         both += (block[:, n:].T @ block).astype(np.int64)
 
+    log2_factorial = np.append(0, np.log2(np.arange(1, m + 1)).cumsum())
     chance = Fraction(1)
     for column, shared in enumerate(both, n):
-        # For each earlier bit: (samples, ones among their labels) where it is 1, and where 0.
-        splits = [
-            ((size, inside), (m - size, int(ones[column]) - inside))
-            for size, inside in zip(ones[:column].tolist(), shared[:column].tolist(), strict=True)
-        ]
-        likeliest = min(splits, key=lambda split: sum(_log2_comb(*part) for part in split))
-        log2_ways = sum(_log2_comb(*part) for part in likeliest)
-        if log2_ways - math.log2(fitting) > _DECISIVE_BITS:
+        # The samples where each earlier bit is 1 and where it is 0, and the ones in their labels.
+        sizes = np.array([ones[:column], m - ones[:column]])
+        counts = np.array([shared[:column], ones[column] - shared[:column]])
+        log2_ways = log2_factorial[sizes] - log2_factorial[counts] - log2_factorial[sizes - counts]
+        likeliest = log2_ways.sum(axis=0).argmin()
+        if log2_ways[:, likeliest].sum() - math.log2(fitting) > _DECISIVE_BITS:
             return math.ulp(0.0)
-        chance *= min(1, Fraction(fitting, math.prod(math.comb(*part) for part in likeliest)))
+        ways = math.prod(map(math.comb, sizes[:, likeliest], counts[:, likeliest]))
+        chance *= min(1, Fraction(fitting, ways))
         if chance < math.ulp(0.0):
             break
     return rounded_up(chance.numerator, chance.denominator)
@@ -57,7 +57,3 @@ def _dimension(states: Bits) -> int:
     """Count the neurons that change, and that do not just equal or oppose another."""
     changes = np.packbits(states ^ states[0], axis=0).T
     return len({column.tobytes() for column in changes if column.any()})
-
-
-def _log2_comb(n: int, k: int) -> float:
-    return (math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)) / math.log(2)
