@@ -13,10 +13,9 @@ if find_spec("nnbitgen._words") is None:
 # dask looks for these two in the package of a bit generator.
 from numpy import arange as arange
 
-from nnbitgen import _old_names
+from nnbitgen import _numpy_names, _old_names  # noqa: F401 (the first acts on import)
 from nnbitgen import random as random
-from nnbitgen._methods.engine import fast_paths
-from nnbitgen._methods.generator import Generator, default_rng
+from nnbitgen._methods.generator import Generator, default_rng, fast_paths
 from nnbitgen._stream.backend import backend, backends
 from nnbitgen.generators._neural import NeuralBitGen
 

@@ -8,6 +8,7 @@
 
 #include "bits.h"
 #include "network_kernels.h"
+#include "sampler_kernels.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define HAVE_X86 1
@@ -34,38 +35,10 @@
 #define END_TARGET
 #endif
 
-#define LANES 8
-
 /* Each register's latest words, oldest first, for the lanes in the order of their next words. */
 typedef struct {
     uint64_t a[2][LANES], b[3][LANES], c[4][LANES];
 } Lanes;
-
-/* A distribution's parameter: one value for all (step 0), or one each (step 1). */
-typedef struct {
-    const double *values;
-    size_t step;
-} Parameter;
-
-/* NumPy's four ziggurats. The float32 ones take 32-bit draws. */
-enum { ZIGGURAT_NORMAL = 1, ZIGGURAT_SINGLE = 2, ZIGGURAT_KINDS = 4 };
-
-typedef struct {
-    double width;
-    int64_t last_inside; /* the greatest magnitude that is surely under the curve */
-} Layer;
-
-/* Where a draw holds its 8 bits of layer, and its magnitude. A normal's sign is bit 8. */
-#define LAYER_SHIFT(kind) ((kind) & ZIGGURAT_NORMAL ? 0 : (kind) & ZIGGURAT_SINGLE ? 1 : 3)
-#define MAGNITUDE_SHIFT(kind) ((kind) ? 9 : 11)
-#define MAGNITUDE_BITS(kind) ((kind) & ZIGGURAT_SINGLE ? 23 : (kind) ? 52 : 53)
-
-/* The integers from `offset` to `offset + span`, by Lemire's method. */
-typedef struct {
-    uint64_t offset, span;
-    uint64_t threshold; /* a draw is rejected when its product's low half is below this */
-    int draw_size, item_size;
-} Range;
 
 /* Kernels marked "padded" may read and write up to LANES items past `count`. */
 typedef struct {
@@ -75,19 +48,25 @@ typedef struct {
     const NetworkKernels *networks;
     void (*unit_doubles)(const uint64_t *words, size_t count, double *out);
     void (*unit_floats)(const uint32_t *halves, size_t count, float *out);
-    void (*scale)(double *values, size_t count, Parameter factor);
-    void (*scale_and_shift)(double *values, size_t count, Parameter factor, Parameter shift);
-    void (*ziggurat_candidates)(int kind, const Layer *layers, const void *draws, size_t count,
-                                double *values, uint8_t *misses, const void *out); /* padded */
+    Formula formulas[FORMULA_COUNT]; /* padded */
+    Trials trials[TRIALS_COUNT];     /* padded */
+    Certified exp, log, pow;         /* padded */
+    void (*ziggurat_candidates)(int kind, const void *draws, size_t count, double *values,
+                                uint8_t *misses, const void *out); /* padded */
     size_t (*ziggurat_keep)(int kind, const double *values, const uint8_t *dropped, size_t count,
                             void *out); /* padded */
     size_t (*bounded)(const Range *range, const void *draws, size_t count, void *out); /* padded */
     void (*booleans)(const uint8_t *draws, size_t count, uint64_t *out);               /* padded */
+    size_t (*keep_up_to)(const double *values, const double *limits, size_t count,
+                         double *out); /* padded */
+    void (*poisson_products)(const double *units, size_t count, double limit, int longest,
+                             uint64_t *out); /* padded fourfold */
+    void (*binomial_hats)(const Parameter *inputs, size_t count, BinomialHats *out); /* padded */
+    void (*binomial_inversions)(const uint64_t *words, const double *ns, const double *ps,
+                                size_t count, int64_t *out); /* padded */
 } Backend;
 
-#define MOST_BACKENDS 4
-
-/* Lists the back ends that this CPU and operating system can run, fastest first. */
-size_t supported_backends(const Backend *found[MOST_BACKENDS], int allow_vbmi2);
+/* The back ends that this CPU and operating system can run, fastest first, and then NULL. */
+const Backend *supported_backend(size_t rank, int allow_vbmi2);
 
 #endif

@@ -8,6 +8,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE static __declspec(noinline)
 
 ALWAYS_INLINE int trailing_zeros(uint64_t nonzero) {
     unsigned long position;
@@ -33,6 +34,7 @@ ALWAYS_INLINE int compare_and_swap(size_t *cell, size_t expected, size_t desired
 #endif
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline, unused))
 
 ALWAYS_INLINE int trailing_zeros(uint64_t nonzero) { return __builtin_ctzll(nonzero); }
 ALWAYS_INLINE int highest_bit(uint64_t nonzero) { return 63 - __builtin_clzll(nonzero); }

@@ -14,7 +14,7 @@ import pytest
 import nnbitgen
 from nnbitgen import NeuralBitGen
 from nnbitgen._methods import selfcheck as _selfcheck
-from nnbitgen._methods.engine import PATHS
+from nnbitgen._methods.generator import PATHS
 from oracle import Made, Pair
 
 NAN, INF = float("nan"), float("inf")
@@ -72,7 +72,7 @@ def test_spawn_keeps_the_class_and_threads():
     assert children[1].random() == Pair(1).numpys.spawn(2)[1].random()
 
 
-@pytest.mark.parametrize("name", sorted(PATHS))
+@pytest.mark.parametrize("name", sorted({path.method for path in PATHS.values()}))
 def test_signatures_and_docstrings_are_numpys(name):
     ours, numpys = getattr(nnbitgen.Generator, name), getattr(np.random.Generator, name)
     assert ours is not numpys
@@ -84,17 +84,10 @@ def test_signatures_and_docstrings_are_numpys(name):
 @pytest.mark.parametrize("cls", [np.random.PCG64, np.random.MT19937])
 def test_is_correct_over_other_bit_generators(cls):
     pair = Pair(1, cls, threads=2)
-    for name, path in PATHS.items():
-        *args, last = path.probes[0] or [{}]
-        pair.check(name, *args, **last) if isinstance(last, dict) else pair.check(name, *args, last)
-
-
-def test_inherited_methods_give_numpys_values():
-    pair = Pair(1)
-    pair.call("multivariate_normal", [0, 1], [[2, 1], [1, 2]], 50)
-    pair.call("dirichlet", [1, 2, 3], 50)
-    pair.call("binomial", 100, 0.3, 50)
-    pair.check("standard_exponential", 50, method="inv")
+    for path in PATHS.values():
+        *args, last = path.probes()[0]
+        args, keywords = (args, last) if isinstance(last, dict) else ([*args, last], {})
+        pair.check(path.method, *args, **keywords)
 
 
 SIZES = [-1, 1.5, "3", (2, -1), (2, 1.5), 2**56, 2**62, 2**70, (2**40, 2**40), True, [2, 3]]
@@ -193,10 +186,10 @@ import numpy as np, nnbitgen
 from nnbitgen._methods import selfcheck as _selfcheck
 
 class Changed(np.random.Generator):
-    def normal(self, *args):
-        return np.nextafter(super().normal(*args), 0)
+    def normal(self, *args, **kwargs):
+        return np.nextafter(super().normal(*args, **kwargs), 0)
 
-_selfcheck.reference = lambda: Changed(nnbitgen.NeuralBitGen(_selfcheck.SEED))
+_selfcheck.reference = lambda _, source: Changed(source)
 assert [name for name, in_use in nnbitgen.fast_paths().items() if not in_use] == ["normal"]
 
 # Pointing only NumPy's half of the object at another stream shows which half has drawn.
@@ -220,10 +213,11 @@ fma = np.vectorize(lambda x, y, z: float(Fraction(x) * Fraction(y) + Fraction(z)
 
 class Fusing(np.random.Generator):
     def uniform(self, low, high, size=None):
-        values = fma(np.subtract(high, low), self.random(size), low)
-        return values.item() if size is None else values
+        width = np.subtract(high, low)
+        values = fma(width, self.random(size or width.shape), low)
+        return values if values.ndim else values.item()
 
-_selfcheck.reference = lambda: Fusing(nnbitgen.NeuralBitGen(_selfcheck.SEED))
+_selfcheck.reference = lambda _, source: Fusing(source)
 for args in [(0.1, 7.7, 500), ([0.1, 0.2], 7.7, (250, 2))]:
     ours = nnbitgen.default_rng(1).uniform(*args)
     assert np.array_equal(ours, Fusing(nnbitgen.NeuralBitGen(1)).uniform(*args))
@@ -240,10 +234,12 @@ def test_rounding_follows_a_numpy_that_fuses_multiplies_and_adds():
     ("name", "tail_start"), [("standard_normal", 3.6542), ("standard_exponential", 7.6972)]
 )
 def test_the_self_check_reaches_the_tails(name, tail_start):
-    rng, tails = _selfcheck.reference(), {"float64": 0, "float32": 0}
-    for probe in PATHS[name].probes:
-        values = np.asarray(getattr(rng, name)(*probe))
-        tails[values.dtype.name] += np.sum(np.abs(values) > tail_start)
+    tails = {"float64": 0, "float32": 0}
+    for path in (PATHS[name], PATHS[f"{name}:float32"]):
+        rng = np.random.Generator(NeuralBitGen(_selfcheck.SEED))
+        for (keywords,) in path.probes():
+            values = np.asarray(getattr(rng, name)(**keywords))
+            tails[values.dtype.name] += np.sum(np.abs(values) > tail_start)
     assert min(tails.values()) >= 5
 
 

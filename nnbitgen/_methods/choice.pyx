@@ -8,13 +8,20 @@ from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
 from libc.string cimport memcpy
 
 from nnbitgen._stream.backend cimport Range
-from nnbitgen._methods.engine cimport BLOCK, Job, filled, new_array
-from nnbitgen._methods.integers cimport job_for, next_below
+from nnbitgen._methods.integers cimport filled, job_for, next_below
 from nnbitgen._stream.buffer cimport Stream
 from nnbitgen._methods.weights cimport Weights, checked_weights
 from nnbitgen._stream.bits cimport highest_bit
 
+from nnbitgen._methods.arrays cimport new_array
+from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL
+from nnbitgen._samplers.job cimport Job, plain_job, read_halves
+from nnbitgen._stream.lock cimport hold, let_go
+
 cnp.import_array()
+
+cdef enum:
+    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
 
 NUMPYS = object()  # in place of a result, since a chosen item may be None
 
@@ -34,11 +41,13 @@ cdef inline void copy_items(
         memcpy(out + i * size, gather.items + indices[i] * gather.stride, size)
 
 
-cdef size_t gathered(Stream *stream, const void *settings, void *out, size_t wanted) noexcept nogil:
-    cdef Gather gather = (<const Gather *>settings)[0]
+cdef size_t gathered(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
+    cdef Gather gather = (<const Gather *>job.settings)[0]
     cdef int64_t indices[BLOCK]
-    cdef size_t count = gather.indices.produce(
-        stream, gather.indices.settings, indices, min(wanted, <size_t>BLOCK)
+    cdef Job inner = gather.indices[0]
+    inner.scratch = job.scratch
+    cdef size_t count = inner.block(
+        stream, &inner, indices, min(wanted, <size_t>BLOCK)
     )
     if gather.item_size == 8:
         copy_items(gather, 8, indices, count, <char *>out)
@@ -90,19 +99,19 @@ cdef object choose_distinct(Engine engine, size_t population, cnp.ndarray indice
     if population > 10000 and count > population // (50 if shuffle else 20):
         everyone = np.arange(population, dtype=np.uint32)
         table = <uint32_t *>cnp.PyArray_DATA(everyone)
-        engine.acquire()
+        hold(engine.lock)
         with nogil:
             shuffle_end(engine.stream, table, population, count)
             for i in range(count):
                 chosen[i] = table[population - count + i]
-        engine.release()
+        let_go(engine.lock)
         return indices
 
     # Floyd's algorithm (Bentley and Floyd, 1987).
     cdef int bits = highest_bit(count + count // 5) + 2
     table_array = np.zeros(1ULL << bits, np.uint32)
     table = <uint32_t *>cnp.PyArray_DATA(table_array)
-    engine.acquire()
+    hold(engine.lock)
     with nogil:
         for i in range(count):
             newest = <uint32_t>(population - count + i)
@@ -113,7 +122,7 @@ cdef object choose_distinct(Engine engine, size_t population, cnp.ndarray indice
             chosen[i] = value
         if shuffle:
             shuffle_end(engine.stream, chosen, count, count)
-    engine.release()
+    let_go(engine.lock)
     return indices
 
 
@@ -153,7 +162,7 @@ cdef object choose_replacing(Engine engine, size_t population, result, p, cnp.nd
     cdef Gather gather = Gather(
         &indices, cnp.PyArray_BYTES(items), cnp.PyArray_STRIDE(items, 0), items.itemsize
     )
-    cdef Job job = Job(gathered, &gather, gather.item_size, indices.item_bits)
+    cdef Job job = plain_job(gathered, &gather, gather.item_size, indices.item_bits)
     return filled(engine, &job, result)
 
 
@@ -180,9 +189,9 @@ cdef object choose(Engine engine, a, size, replace, p, axis, shuffle):
     cdef bint gathers = plain_items and replace and size is not None
 
     if size is None and replace and p is None:
-        engine.acquire()
+        hold(engine.lock)
         index = next_below(engine.stream, <uint32_t>population)
-        engine.release()
+        let_go(engine.lock)
         result = index
     else:
         type_number = cnp.PyArray_TYPE(a) if gathers else cnp.NPY_INT64

@@ -1,4 +1,13 @@
-class Engine:
-    on_probation: bool
+from collections.abc import Callable
+from typing import Any
 
-def fast_paths() -> dict[str, bool]: ...
+class Path:
+    method: str
+    probes: Callable[[], list[tuple[Any, ...]]]
+    def __init__(self, method: str, probes: Callable[[], list[tuple[Any, ...]]]) -> None: ...
+    def check(self, owner: type) -> bool: ...
+
+class Engine:
+    threads: int
+    on_probation: bool
+    def __init__(self, owner: type, bit_generator: object, threads: int) -> None: ...

@@ -1,10 +1,13 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from nnbitgen._stream.backend cimport Range
-from nnbitgen._methods.engine cimport Engine, Job
+from nnbitgen._methods.engine cimport Engine
+from nnbitgen._samplers.job cimport Job
 from nnbitgen._stream.buffer cimport Stream, next_half
 
 
+cdef size_t raw_bytes(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil
+cdef object filled(Engine engine, Job *job, array)
 cdef Job job_for(Range *bounds, bint is_bool) noexcept
 cdef object draw_integers(Engine engine, low, high, size, dtype, bint endpoint)
 

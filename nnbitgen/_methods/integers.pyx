@@ -4,20 +4,28 @@ import numpy as np
 
 cimport numpy as cnp
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
-from libc.math cimport fabs
 from libc.stdint cimport UINT32_MAX, UINT64_MAX, uint8_t
 from libc.string cimport memcpy
 
-from nnbitgen._stream.backend cimport LANES, Parameter, kernels
-from nnbitgen._methods.elementwise cimport Distribution, at, draw
-from nnbitgen._methods.engine cimport AGREES, BLOCK, SCRATCH_WORDS, aligned, filled, new_array, read_halves
+from nnbitgen._stream.backend cimport LANES, kernels
 from nnbitgen._stream.buffer cimport read_words
 
 
 cdef extern from "numpy/arrayobject.h":
     object PyArray_Scalar(void *item, cnp.dtype dtype, void *base)
 
+from nnbitgen._methods.arrays cimport new_array
+from nnbitgen._methods.driver cimport draw
+from nnbitgen._methods.engine cimport AGREES, Path
+from nnbitgen._samplers.job cimport (
+    Cell, Sampler, cell_at, new_sampler, one_by_one, plain_job, read_halves
+)
+from nnbitgen._stream.lock cimport hold, let_go
+
 cnp.import_array()
+
+cdef enum:
+    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
 
 
 cdef class IntegerType:
@@ -44,11 +52,10 @@ cdef tuple INTEGERS = (int, np.int64, np.int32, np.int16, np.int8, np.unsignedin
 cdef IntegerType DEFAULT_TYPE = TYPES[np.dtype(INT64)]
 
 
-cdef size_t bounded(Stream *stream, const void *settings, void *out, size_t wanted) noexcept nogil:
-    cdef const Range *bounds = <const Range *>settings
-    cdef uint64_t scratch[SCRATCH_WORDS]
+cdef size_t bounded(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
+    cdef const Range *bounds = <const Range *>job.settings
     cdef uint64_t last[2 * LANES]
-    cdef void *draws = aligned(scratch)
+    cdef void *draws = job.scratch.words
     # Whole vectors go straight to `out`; the last few items go by way of `last`.
     cdef size_t count = wanted
     if wanted >= LANES:
@@ -66,11 +73,10 @@ cdef size_t bounded(Stream *stream, const void *settings, void *out, size_t want
     return count
 
 
-cdef size_t booleans(Stream *stream, const void *_, void *out, size_t wanted) noexcept nogil:
-    cdef uint64_t scratch[SCRATCH_WORDS]
+cdef size_t booleans(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef uint64_t last[LANES]
     cdef size_t count = wanted if wanted < 64 else min(wanted // 64, <size_t>BLOCK) * 64
-    cdef uint8_t *draws = <uint8_t *>read_halves(stream, aligned(scratch), (count + 31) // 32)
+    cdef uint8_t *draws = <uint8_t *>read_halves(stream, job.scratch.words, (count + 31) // 32)
     if wanted >= 64:
         kernels.booleans(draws, count // 8, <uint64_t *>out)
     else:
@@ -82,40 +88,53 @@ cdef size_t booleans(Stream *stream, const void *_, void *out, size_t wanted) no
 cdef Job job_for(Range *bounds, bint is_bool) noexcept:
     """Complete `bounds` from its span and item size."""
     if is_bool:
-        return Job(booleans, NULL, 1, 1)
+        return plain_job(booleans, NULL, 1, 1)
     bounds.draw_size = min(bounds.item_size, 4) if bounds.span <= UINT32_MAX else 8
     cdef uint64_t greatest_draw = UINT64_MAX >> (64 - 8 * bounds.draw_size)
     if bounds.span & (bounds.span + 1) == 0:  # a power of two: nothing is rejected
         bounds.threshold = 0
-        return Job(bounded, bounds, bounds.item_size, 8 * bounds.draw_size)
+        return plain_job(bounded, bounds, bounds.item_size, 8 * bounds.draw_size)
     bounds.threshold = (greatest_draw - bounds.span) % (bounds.span + 1)
-    return Job(bounded, bounds, bounds.item_size, 0)
+    return plain_job(bounded, bounds, bounds.item_size, 0)
 
 
-cdef class EachItsOwnRange(Distribution):
-    """For arrays of bounds. They travel as doubles, which hold all that this accepts exactly."""
-
-    cdef double endpoint
-
-    def __init__(self, bint endpoint):
-        self.endpoint = endpoint
-        self.counts = True
-        self.status = AGREES  # the check of `integers` covers it
-
-    cdef bint accepts(self, Parameter low, Parameter high, size_t count) noexcept nogil:
-        cdef size_t i
-        cdef bint valid = True
-        cdef double values
-        for i in range(count):
-            values = at(high, i) - at(low, i) + self.endpoint
-            valid &= (values >= 1) & (values <= UINT32_MAX) & (fabs(at(low, i)) < 2.0**52)
-        return valid
-
-    cdef double one(self, Stream *stream, double low, double high) noexcept nogil:
-        return low + next_below(stream, <uint32_t>(high - low + self.endpoint))
+cdef size_t raw_bytes(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
+    cdef size_t count = min(wanted, <size_t>(8 * BLOCK))
+    if wanted >= 8 * BLOCK and not stream.has_half and <size_t>out % 8 == 0:
+        read_words(stream, <uint64_t *>out, wanted // 8)
+        return wanted // 8 * 8
+    memcpy(out, read_halves(stream, job.scratch.words, (count + 3) // 4), count)
+    return count
 
 
-cdef tuple EACH_ITS_OWN_RANGE = (EachItsOwnRange(False), EachItsOwnRange(True))
+cdef object filled(Engine engine, Job *job, array):
+    if array is not None:
+        engine.run(job, cnp.PyArray_DATA(<cnp.ndarray>array), cnp.PyArray_SIZE(<cnp.ndarray>array))
+    return array
+
+
+cdef bint each_accepts(const Job *job, size_t count) noexcept nogil:
+    cdef size_t i
+    cdef bint valid = True
+    cdef uint64_t endpoint = cell_at(job, 2, 0).count
+    for i in range(count):
+        valid &= cell_at(job, 0, i).count <= cell_at(job, 1, i).count and (
+            <uint64_t>cell_at(job, 1, i).count - cell_at(job, 0, i).count + endpoint - 1
+        ) < UINT32_MAX
+    return valid
+
+
+cdef void each_one(Stream *stream, const void *plan, void *out) noexcept nogil:
+    cdef const Cell *bounds = <const Cell *>plan
+    (<Cell *>out).count = bounds[0].count + next_below(
+        stream, <uint32_t>(bounds[1].count - bounds[0].count + bounds[2].count)
+    )
+
+
+cdef Sampler EACH_SAMPLER = new_sampler("iii", c"i", each_accepts, NULL, each_one, one_by_one)
+cdef Path EACH_ITS_OWN_RANGE = Path("integers", list)
+EACH_ITS_OWN_RANGE.sampler = &EACH_SAMPLER
+EACH_ITS_OWN_RANGE.status = AGREES  # the check of `integers` covers it
 
 
 cdef object draw_each(Engine engine, low, high, size, bint endpoint):
@@ -126,7 +145,7 @@ cdef object draw_each(Engine engine, low, high, size, bint endpoint):
     # NumPy misplaces the items of a uint64 array that is not in C order, and we must follow it.
     if all([x.dtype.kind == "i" or x.dtype.kind == "u" and x.flags.c_contiguous for x in bounds]):
         if low.ndim or high.ndim:
-            return draw(engine, EACH_ITS_OWN_RANGE[endpoint], low, high, size)
+            return draw(engine, EACH_ITS_OWN_RANGE, low, high, int(endpoint), size, None)
     return None
 
 
@@ -162,9 +181,9 @@ cdef object draw_integers(Engine engine, low, high, size, dtype, bint endpoint):
     if bounds.span == 0:
         item = bounds.offset
     elif bounds.item_size >= 4 and bounds.span < UINT32_MAX:
-        engine.acquire()
+        hold(engine.lock)
         item = bounds.offset + next_below(engine.stream, <uint32_t>(bounds.span + 1))
-        engine.release()
+        let_go(engine.lock)
     else:
         job = job_for(&bounds, kind.dtype.type_num == cnp.NPY_BOOL)
         engine.run(&job, &item, 1)

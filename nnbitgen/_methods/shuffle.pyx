@@ -6,11 +6,18 @@ cimport numpy as cnp
 from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, WORTH_RELEASING_GIL, aligned, read_halves
 from nnbitgen._stream.buffer cimport Stream
 from nnbitgen._stream.bits cimport highest_bit
 
+from nnbitgen._methods.arrays cimport new_array
+from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL
+from nnbitgen._samplers.job cimport Job, plain_job, read_halves
+from nnbitgen._stream.lock cimport hold, let_go
+
 cnp.import_array()
+
+cdef enum:
+    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
 
 # `rows` sequences of `length` items.
 cdef struct Layout:
@@ -24,10 +31,10 @@ cdef struct Layout:
 
 cdef size_t draw_partners(Stream *stream, size_t last, uint32_t *partners) noexcept nogil:
     """Draw partners for some of the items from `last` > 0 down, and return for how many."""
-    cdef uint64_t scratch[SCRATCH_WORDS]
+    cdef uint64_t scratch[(BLOCK >> 1) + 2]
     # Each item takes at least one draw, so these are never too many.
     cdef size_t count = min(last, <size_t>BLOCK), i = 0, top = last
-    cdef uint32_t *draws = read_halves(stream, aligned(scratch), count)
+    cdef uint32_t *draws = read_halves(stream, &scratch[1], count)
     cdef size_t mask, partner, stop
     while i < count:
         # The mask holds until the item's index drops to half of it, one step a draw at most.
@@ -96,7 +103,7 @@ cdef void shuffle_rows_alike(Stream *stream, Layout layout) noexcept nogil:
 cdef int shuffle_list(Engine engine, list items) except -1:
     cdef uint32_t partners[BLOCK]
     cdef Py_ssize_t i, count, last = len(items) - 1
-    engine.acquire()
+    hold(engine.lock)
     try:
         while last > 0:
             count = draw_partners(engine.stream, last, partners)
@@ -104,7 +111,7 @@ cdef int shuffle_list(Engine engine, list items) except -1:
                 items[last], items[partners[i]] = items[partners[i]], items[last]
                 last -= 1
     finally:
-        engine.release()
+        let_go(engine.lock)
     return 0
 
 
@@ -144,13 +151,13 @@ cdef bint shuffle_in_place(Engine engine, x, axis) except -1:
 
     # Another thread must not see an object's pointer halfway through a swap.
     cdef bint keep_gil = cnp.PyArray_SIZE(array) < WORTH_RELEASING_GIL or x.dtype.hasobject
-    engine.acquire()
+    hold(engine.lock)
     if keep_gil:
         shuffle_rows_alike(engine.stream, layout)
     else:
         with nogil:
             shuffle_rows_alike(engine.stream, layout)
-    engine.release()
+    let_go(engine.lock)
     return True
 
 
@@ -167,11 +174,11 @@ cdef object permuted_copy(Engine engine, x, axis):
         cnp.PyArray_ITEMSIZE(array), 1, 0,
     )
     cdef cnp.flatiter slices = cnp.PyArray_IterAllButAxis(array, &index)
-    engine.acquire()
+    hold(engine.lock)
     with nogil:  # no other thread has the copy
         while cnp.PyArray_ITER_NOTDONE(slices):
             layout.data = <char *>cnp.PyArray_ITER_DATA(slices)
             shuffle_rows_alike(engine.stream, layout)
             cnp.PyArray_ITER_NEXT(slices)
-    engine.release()
+    let_go(engine.lock)
     return array

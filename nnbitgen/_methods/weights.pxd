@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t
 
-from nnbitgen._methods.engine cimport Job
+from nnbitgen._samplers.job cimport Job
 
 
 # Chen and Asau's guide table (1974): a word's top bits say where to start the search.

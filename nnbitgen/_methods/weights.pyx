@@ -6,11 +6,18 @@ cimport numpy as cnp
 from libc.math cimport NAN
 from libc.stdint cimport int64_t, uint64_t
 
-from nnbitgen._methods.engine cimport BLOCK, SCRATCH_WORDS, aligned
 from nnbitgen._stream.buffer cimport Stream, read_words, unit_double
 from nnbitgen._stream.bits cimport highest_bit
 
+from nnbitgen._methods.arrays cimport new_array
+from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL
+from nnbitgen._samplers.job cimport Job, plain_job, read_halves
+from nnbitgen._stream.lock cimport hold, let_go
+
 cnp.import_array()
+
+cdef enum:
+    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
 
 # Up to here a plain sum is within 4e-9 of NumPy's compensated one, so a total that passes our
 # tolerance passes NumPy's: 1.49e-8, or 3.45e-4 for float32.
@@ -18,10 +25,9 @@ cdef size_t MOST_WEIGHTS = 1 << 25
 cdef double TOLERANCE = 1e-8, FLOAT32_TOLERANCE = 3e-4
 
 
-cdef size_t weighted(Stream *stream, const void *settings, void *out, size_t wanted) noexcept nogil:
-    cdef Guide guide = (<const Guide *>settings)[0]
-    cdef uint64_t scratch[SCRATCH_WORDS]
-    cdef uint64_t *words = aligned(scratch)
+cdef size_t weighted(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
+    cdef Guide guide = (<const Guide *>job.settings)[0]
+    cdef uint64_t *words = job.scratch.words
     cdef size_t i, index, count = min(wanted, <size_t>BLOCK)
     cdef double unit
     read_words(stream, words, count)
@@ -67,7 +73,7 @@ cdef class Weights:
                 index += 1
             guide.starts[cell] = <uint32_t>index
         self.guide = guide
-        return Job(weighted, &self.guide, sizeof(int64_t), 64)
+        return plain_job(weighted, &self.guide, sizeof(int64_t), 64)
 
 
 cdef Weights checked_weights(p, size_t population, bint private):

@@ -1,30 +1,28 @@
 from libc.stdint cimport int64_t, uint64_t
 
+from nnbitgen._samplers.job cimport Job
 from nnbitgen._stream.backend cimport (
     LAYER_SHIFT,
     MAGNITUDE_BITS,
     MAGNITUDE_SHIFT,
-    ZIGGURAT_KINDS,
     ZIGGURAT_NORMAL,
     ZIGGURAT_SINGLE,
-    Layer,
+    tables,
 )
-from nnbitgen._methods.engine cimport Job
+from nnbitgen._stream.bits cimport bits_of, double_of, unlikely
 from nnbitgen._stream.buffer cimport Stream, next_half, next_word
-from nnbitgen._stream.bits cimport bits_of, double_of
 
 
+# A kind is EXPONENTIAL or NORMAL, and with SINGLE for float32.
 cdef enum:
     EXPONENTIAL = 0
     NORMAL = ZIGGURAT_NORMAL
     SINGLE = ZIGGURAT_SINGLE
 
-# Both by kind: EXPONENTIAL or NORMAL, and with SINGLE for float32.
-cdef Layer *LAYERS[ZIGGURAT_KINDS]
-cdef Job ZIGGURAT_JOBS[ZIGGURAT_KINDS]
-
 cdef double after_miss(Stream *stream, int kind, uint64_t draw) noexcept nogil
-cdef size_t ziggurat_some(Stream *stream, int kind, void *out, size_t wanted) noexcept nogil
+cdef size_t ziggurat_some(
+    Stream *stream, Job *job, int kind, void *out, size_t wanted
+) noexcept nogil
 
 
 cdef inline size_t layer_of(int kind, uint64_t draw) noexcept nogil:
@@ -36,7 +34,7 @@ cdef inline int64_t magnitude_of(int kind, uint64_t draw) noexcept nogil:
 
 
 cdef inline double candidate(int kind, uint64_t draw) noexcept nogil:
-    cdef double value = magnitude_of(kind, draw) * LAYERS[kind][layer_of(kind, draw)].width
+    cdef double value = magnitude_of(kind, draw) * tables.layers[kind][layer_of(kind, draw)].width
     if kind & NORMAL:
         # A branch on the sign would be mispredicted half the time.
         value = double_of(bits_of(value) | draw >> 8 << 63)
@@ -45,6 +43,14 @@ cdef inline double candidate(int kind, uint64_t draw) noexcept nogil:
 
 cdef inline double ziggurat_one(Stream *stream, int kind) noexcept nogil:
     cdef uint64_t draw = next_half(stream) if kind & SINGLE else next_word(stream)
-    if magnitude_of(kind, draw) <= LAYERS[kind][layer_of(kind, draw)].last_inside:
-        return candidate(kind, draw)
-    return after_miss(stream, kind, draw)
+    if unlikely(magnitude_of(kind, draw) > tables.layers[kind][layer_of(kind, draw)].last_inside):
+        return after_miss(stream, kind, draw)
+    return candidate(kind, draw)
+
+
+cdef inline double next_normal(Stream *stream) noexcept nogil:
+    return ziggurat_one(stream, NORMAL)
+
+
+cdef inline double next_exponential(Stream *stream) noexcept nogil:
+    return ziggurat_one(stream, EXPONENTIAL)

@@ -5,21 +5,15 @@ inside of their layer. Each miss is settled here with the draws that follow it. 
 closes the gaps that those leave.
 """
 
-from libc.math cimport exp, expf, fmaf, log, log1p, log1pf
+from libc.math cimport exp, fabs, log, log1p, log1pf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from nnbitgen._stream.backend cimport LANES, kernels
-from nnbitgen._methods.engine cimport (
-    BLOCK,
-    SCRATCH_WORDS,
-    aligned,
-    multiply_add,
-    numpy_fuses,
-    read_halves,
-)
-from nnbitgen._stream.buffer cimport read_words, unit_double
+from nnbitgen._samplers.job cimport read_halves
+from nnbitgen._samplers.numpys cimport numpy_accepts_wedge
+from nnbitgen._stream.backend cimport LANES, ZIGGURAT_KINDS, Layer, kernels
 from nnbitgen._stream.bits cimport count_ones, trailing_zeros
+from nnbitgen._stream.buffer cimport read_words, unit_double
 
 
 cdef extern from "ziggurat_figures.h":
@@ -40,6 +34,9 @@ cdef extern from "ziggurat_figures.h":
     const LayerFigures EXPONENTIAL_FIGURES[256]
     const SingleFigures IRREGULAR_FIGURES[IRREGULAR_LAYERS]
 
+cdef enum:
+    MOST_DRAWS = 1024  # in a block: they stay in the L1 cache
+
 cdef double NORMAL_TAIL = 3.6541528853610087963519472518
 cdef double NORMAL_TAIL_INVERSE = 0.27366123732975827203338247596
 cdef double EXPONENTIAL_TAIL = 7.6971174701310497140446280481
@@ -52,7 +49,6 @@ cdef struct Wedge:
     double rise  # ceiling / floor - 1
 
 cdef Wedge WEDGES[ZIGGURAT_KINDS][256]
-cdef uint64_t layer_storage[ZIGGURAT_KINDS * 256 * 2 + 8]
 
 # Draws come from what is left of a block, and then from the stream.
 cdef struct Draws:
@@ -66,13 +62,14 @@ cdef inline uint64_t draw_at(const void *block, int kind, size_t position) noexc
     return (<uint32_t *>block)[position] if kind & SINGLE else (<uint64_t *>block)[position]
 
 
-cdef inline double next_unit(Draws *draws, int kind) noexcept nogil:
-    cdef uint64_t draw
+cdef inline uint64_t next_draw(Draws *draws, int kind) noexcept nogil:
     if draws.position < draws.count:
-        draw = draw_at(draws.block, kind, draws.position)
         draws.position += 1
-    else:
-        draw = next_half(draws.stream) if kind & SINGLE else next_word(draws.stream)
+        return draw_at(draws.block, kind, draws.position - 1)
+    return next_half(draws.stream) if kind & SINGLE else next_word(draws.stream)
+
+
+cdef inline double unit_of(int kind, uint64_t draw) noexcept nogil:
     return <int64_t>(draw >> 8) * (1.0 / 16777216.0) if kind & SINGLE else unit_double(draw)
 
 
@@ -82,7 +79,7 @@ cdef inline double rounded(int kind, double value) noexcept nogil:
 
 
 cdef inline double next_logarithm(Draws *draws, int kind) noexcept nogil:
-    cdef double unit = next_unit(draws, kind)
+    cdef double unit = unit_of(kind, next_draw(draws, kind))
     return -log1pf(<float>-unit) if kind & SINGLE else -log1p(-unit)
 
 
@@ -97,44 +94,53 @@ cdef double tail(Draws *draws, int kind, uint64_t draw) noexcept nogil:
             return -value if magnitude_of(kind, draw) & 0x100 else value
 
 
-cdef bint exactly_under(int kind, const Wedge *wedge, double value, double unit) noexcept nogil:
-    cdef double span = rounded(kind, wedge.ceiling - wedge.floor), height
-    if not kind & SINGLE:
-        height = multiply_add(span, unit, wedge.floor)
-    elif numpy_fuses:
-        height = fmaf(<float>span, <float>unit, <float>wedge.floor)
-    else:
-        height = rounded(kind, rounded(kind, span * unit) + wedge.floor)
-    if kind & NORMAL:
-        return height < exp(-0.5 * value * value)
-    return height < (expf(<float>-value) if kind & SINGLE else exp(-value))
+cdef bint closely_under(int kind, uint64_t draw, uint64_t height_draw) noexcept nogil:
+    """NumPy's two sides each err by under 2 ULP, fused or not. The margins are 8 ULP."""
+    cdef const Wedge *wedge = &WEDGES[kind][layer_of(kind, draw)]
+    cdef double value = candidate(kind, draw)
+    cdef double height = (wedge.ceiling - wedge.floor) * unit_of(kind, height_draw) + wedge.floor
+    cdef double curve = exp(-0.5 * value * value if kind & NORMAL else -value)
+    if fabs(height - curve) > curve * (2.0**-20 if kind & SINGLE else 2.0**-49):
+        return height < curve
+    return numpy_accepts_wedge(kind, draw, height_draw)
 
 
-cdef inline bint under_curve(int kind, size_t layer, double value, double unit) noexcept nogil:
-    """Whether the point `unit` of the way up a wedge, at `value`, is under the curve.
+cdef inline bint under_curve(
+    int kind, uint64_t draw, double value, uint64_t height_draw
+) noexcept nogil:
+    """Whether the point that two draws pick in a wedge is under the curve.
 
     In units of the wedge's floor the point is at 1 + unit * rise, and the curve at exp(d), with
     d in [0, 0.76]. There exp(d) exceeds 1 + d + d^2/2 by between 0 and d^3/4. The margin is four
     times the rounding error that NumPy's comparison can have in float32.
     """
-    cdef const Wedge *wedge = &WEDGES[kind][layer]
+    cdef const Wedge *wedge = &WEDGES[kind][layer_of(kind, draw)]
+    cdef double unit = unit_of(kind, height_draw)
     cdef double d = wedge.edge_energy - (0.5 * value * value if kind & NORMAL else value)
     cdef double gap = unit * wedge.rise - (d + 0.5 * d * d), margin = 2e-6
     cdef bint under = gap < -margin, over = gap > 0.25 * d * d * d + margin
     if under == over:
-        return exactly_under(kind, wedge, value, unit)
+        return closely_under(kind, draw, height_draw)
     return under
 
 
-cdef double after_miss(Stream *stream, int kind, uint64_t draw) noexcept nogil:
+cdef inline double settle_miss(Stream *stream, int kind, uint64_t draw) noexcept nogil:
     cdef Draws draws = Draws(stream, NULL, 0, 0)
-    cdef size_t layer = layer_of(kind, draw)
     cdef double value = candidate(kind, draw)
-    if layer == 0:
+    if layer_of(kind, draw) == 0:
         return tail(&draws, kind, draw)
-    if under_curve(kind, layer, value, next_unit(&draws, kind)):
+    if under_curve(kind, draw, value, next_half(stream) if kind & SINGLE else next_word(stream)):
         return value
     return ziggurat_one(stream, kind)
+
+
+cdef double after_miss(Stream *stream, int kind, uint64_t draw) noexcept nogil:
+    # The commonest kinds get a copy of the code with their constants folded in.
+    if kind == NORMAL:
+        return settle_miss(stream, NORMAL, draw)
+    if kind == EXPONENTIAL:
+        return settle_miss(stream, EXPONENTIAL, draw)
+    return settle_miss(stream, kind, draw)
 
 
 cdef inline size_t list_set_bits(const uint8_t *bitmap, size_t bits, uint16_t *out) noexcept nogil:
@@ -161,7 +167,7 @@ cdef inline void settle_misses(
     Draws draws, int kind, double *values, uint8_t *bitmap
 ) noexcept nogil:
     """Turn the bitmap of misses into that of draws which give no value."""
-    cdef uint16_t misses[BLOCK + 3]
+    cdef uint16_t misses[MOST_DRAWS + 3]
     cdef size_t i, at, used, layer
     cdef uint64_t draw
     cdef bint accepted
@@ -174,7 +180,7 @@ cdef inline void settle_misses(
         draws.position = at + 1
         layer = layer_of(kind, draw)
         if layer:
-            accepted = under_curve(kind, layer, rounded(kind, values[at]), next_unit(&draws, kind))
+            accepted = under_curve(kind, draw, rounded(kind, values[at]), next_draw(&draws, kind))
             bitmap[(at + 1) // 8] |= 1 << (at + 1) % 8
         else:
             tail_draws = draws  # a copy, so that `draws` can stay in registers
@@ -186,15 +192,17 @@ cdef inline void settle_misses(
         bitmap[at // 8] ^= accepted << at % 8
 
 
-cdef size_t ziggurat_some(Stream *stream, int kind, void *out, size_t wanted) noexcept nogil:
-    cdef uint64_t scratch[BLOCK + SCRATCH_WORDS]
-    cdef uint8_t bitmap[(BLOCK >> 3) + 8]
+cdef size_t ziggurat_some(
+    Stream *stream, Job *job, int kind, void *out, size_t wanted
+) noexcept nogil:
+    """Write up to `wanted` values and nothing past them, and return how many."""
+    cdef uint8_t bitmap[(MOST_DRAWS >> 3) + 8]
     # x86 holds a load back behind a store to the same offset in another page. This spacing keeps
     # the values' stores just behind the draws' loads, which is a sixth faster than just ahead.
-    cdef double *values = <double *>aligned(scratch)
-    cdef uint64_t *words = aligned(scratch) + BLOCK + LANES
+    cdef double *values = <double *>job.scratch.words
+    cdef uint64_t *words = job.scratch.words + MOST_DRAWS + LANES
     # Each value takes at least one draw, so these are never too many.
-    cdef size_t i, count = min(wanted, <size_t>BLOCK) // LANES * LANES
+    cdef size_t i, count = min(wanted, <size_t>MOST_DRAWS) // LANES * LANES
     if count < 2 * LANES:
         for i in range(wanted):
             if kind & SINGLE:
@@ -209,8 +217,7 @@ cdef size_t ziggurat_some(Stream *stream, int kind, void *out, size_t wanted) no
     else:
         read_words(stream, words, count)
     memset(bitmap + count // 8, 0, 8)
-    kernels.ziggurat_candidates(kind, LAYERS[kind], draws.block, count, values, bitmap, out)
-    # The commonest kinds get a copy of the loop with their constants folded in.
+    kernels.ziggurat_candidates(kind, draws.block, count, values, bitmap, out)
     if kind == NORMAL:
         settle_misses(draws, NORMAL, values, bitmap)
     elif kind == EXPONENTIAL:
@@ -220,13 +227,9 @@ cdef size_t ziggurat_some(Stream *stream, int kind, void *out, size_t wanted) no
     return kernels.ziggurat_keep(kind, values, bitmap, count, out)
 
 
-cdef size_t produce(Stream *stream, const void *kind, void *out, size_t wanted) noexcept nogil:
-    return ziggurat_some(stream, <int><size_t>kind, out, wanted)
-
-
 cdef void build_tables(int kind) noexcept:
     cdef const LayerFigures *figures = &EXPONENTIAL_FIGURES[0]
-    cdef Layer *layers = <Layer *>aligned(layer_storage) + 256 * kind
+    cdef Layer *layers = tables.layers[kind]
     cdef Wedge *wedges = WEDGES[kind]
     cdef int i, dropped_bits = MAGNITUDE_BITS(kind & NORMAL) - MAGNITUDE_BITS(kind)
     cdef uint64_t step = 1ULL << dropped_bits
@@ -244,8 +247,6 @@ cdef void build_tables(int kind) noexcept:
         wedges[i].ceiling = wedges[i - 1].floor
         wedges[i].edge_energy = -log(wedges[i].floor)
         wedges[i].rise = wedges[i].ceiling / wedges[i].floor - 1
-    LAYERS[kind] = layers
-    ZIGGURAT_JOBS[kind] = Job(produce, <void *><size_t>kind, 4 if kind & SINGLE else 8, 0)
 
 
 for ziggurat_kind in range(ZIGGURAT_KINDS):

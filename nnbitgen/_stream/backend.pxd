@@ -4,10 +4,15 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 cdef extern from "backend.h" nogil:
     enum:
         LANES
-        MOST_BACKENDS
+        BLOCK
+        COLUMN
+        TABLE_CELLS
+        MOST_INVERSION_STEPS
         ZIGGURAT_NORMAL
         ZIGGURAT_SINGLE
         ZIGGURAT_KINDS
+
+    const uint64_t LOG_TABLE_START
 
     int LAYER_SHIFT(int kind)
     int MAGNITUDE_SHIFT(int kind)
@@ -33,6 +38,46 @@ cdef extern from "backend.h" nogil:
         int draw_size
         int item_size
 
+    ctypedef struct Progress:
+        size_t tried
+        size_t made
+
+    ctypedef void (*Formula)(const Parameter *inputs, size_t count, double *out) noexcept nogil
+    ctypedef Progress (*Trials)(
+        const uint64_t *words, size_t count, const void *settings, size_t first, double *out
+    ) noexcept nogil
+    ctypedef size_t (*Certified)(
+        double *values, size_t count, Parameter exponents, uint64_t *left
+    ) noexcept nogil
+
+    ctypedef struct BinomialHats:
+        double clearance[LANES]
+        double m[LANES]
+        double p1[LANES]
+        double p2[LANES]
+        double p3[LANES]
+        double p4[LANES]
+        double c[LANES]
+        double lambda_left[LANES]
+        double lambda_right[LANES]
+
+    cdef struct Power:
+        uint64_t bits
+        double error
+
+    cdef struct Logarithm:
+        double high
+        double low
+        double inverse
+
+    ctypedef struct Tables:
+        Layer layers[ZIGGURAT_KINDS][256]
+        Power powers[TABLE_CELLS]
+        Logarithm logarithms[TABLE_CELLS]
+        double reciprocals[MOST_INVERSION_STEPS + 1]
+        int numpy_fuses
+        int wald_cancels
+
     ctypedef struct Backend:
         const char *name
         const char *variant
@@ -41,17 +86,31 @@ cdef extern from "backend.h" nogil:
         const void *networks  # declared beside the networks
         void unit_doubles(const uint64_t *words, size_t count, double *out) nogil
         void unit_floats(const uint32_t *halves, size_t count, float *out) nogil
-        void scale(double *values, size_t count, Parameter factor) nogil
-        void scale_and_shift(double *values, size_t count, Parameter factor, Parameter shift) nogil
+        const Formula *formulas
+        const Trials *trials
+        Certified exp
+        Certified log
+        Certified pow
         void ziggurat_candidates(
-            int kind, const Layer *layers, const void *draws, size_t count, double *values,
-            uint8_t *misses, const void *out,
+            int kind, const void *draws, size_t count, double *values, uint8_t *misses,
+            const void *out,
         ) nogil
         size_t ziggurat_keep(
             int kind, const double *values, const uint8_t *dropped, size_t count, void *out
         ) nogil
         size_t bounded(const Range *range, const void *draws, size_t count, void *out) nogil
         void booleans(const uint8_t *draws, size_t count, uint64_t *out) nogil
+        size_t keep_up_to(
+            const double *values, const double *limits, size_t count, double *out
+        ) nogil
+        void poisson_products(
+            const double *units, size_t count, double limit, int longest, uint64_t *out
+        ) nogil
+        void binomial_hats(const Parameter *inputs, size_t count, BinomialHats *out) nogil
+        void binomial_inversions(
+            const uint64_t *words, const double *ns, const double *ps, size_t count, int64_t *out
+        ) nogil
 
 
 cdef const Backend *kernels
+cdef Tables *tables

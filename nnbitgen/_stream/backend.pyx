@@ -4,17 +4,22 @@ import os
 
 
 cdef extern from "backend.h":
-    size_t supported_backends(const Backend **found, bint allow_vbmi2)
+    const Backend *supported_backend(size_t rank, bint allow_vbmi2)
+    Tables kernel_tables
 
 
-cdef const Backend *supported[MOST_BACKENDS]
 # The variable lets the tests reach the code for older AVX-512 processors on a newer one.
-cdef size_t supported_count = supported_backends(supported, not os.environ.get("NNBITGEN_NO_VBMI2"))
+cdef bint allow_vbmi2 = not os.environ.get("NNBITGEN_NO_VBMI2")
 
 
 def backends():
     """Return the names of the back ends that this machine can run, fastest first."""
-    return [supported[i].name.decode() for i in range(supported_count)]
+    names = []
+    cdef const Backend *found = supported_backend(0, allow_vbmi2)
+    while found != NULL:
+        names.append(found.name.decode())
+        found = supported_backend(len(names), allow_vbmi2)
+    return names
 
 
 def backend():
@@ -22,21 +27,24 @@ def backend():
 
     It is ``"avx512"``, ``"avx2"``, ``"sse2"``, ``"neon"`` or ``"portable"``: the fastest
     that can run, unless the environment variable ``NNBITGEN_BACKEND`` names another at
-    import. All give the same values.
+    import. All give the same values. ``"portable8"`` is for testing.
     """
     return kernels.name.decode()
 
 
 cdef const Backend *choose(str name) except NULL:
+    if not name:
+        return supported_backend(0, allow_vbmi2)
     names = backends()
-    if name and name not in names:
+    if name not in names:
         raise ValueError(
             f"NNBITGEN_BACKEND={name!r} is not a back end that this machine can run; "
             f"choose one of: {', '.join(names)}"
         )
-    cdef size_t chosen = names.index(name or names[0])
-    return supported[chosen]
+    return supported_backend(names.index(name), allow_vbmi2)
 
 
 kernels = choose(os.environ.get("NNBITGEN_BACKEND", ""))
+tables = &kernel_tables
 VARIANT = kernels.variant.decode()
+backend.__module__ = backends.__module__ = "nnbitgen"

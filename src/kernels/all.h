@@ -1,13 +1,20 @@
 /* Included once by each back end of simd/, after it has defined BACKEND, WIDTH and the operations
-   that simd/portable.c describes. */
+   that simd/portable.h describes. */
 
 #include "common.h"
+#include "patterns.h"
 
+#include "elementary.h"
+#include "ziggurat.h"
+
+#include "binomial.h"
+#include "counts.h"
+#include "gamma.h"
 #include "integers.h"
 #include "networks.h"
 #include "neural.h"
+#include "transforms.h"
 #include "uniform.h"
-#include "ziggurat.h"
 
 #ifndef BACKEND_NAME
 #define BACKEND_NAME TEXT(BACKEND)
@@ -23,10 +30,19 @@ const Backend TABLE(BACKEND) = {
     .networks = &NETWORK_KERNELS,
     .unit_doubles = unit_doubles,
     .unit_floats = unit_floats,
-    .scale = scale,
-    .scale_and_shift = scale_and_shift,
+#define FORMULA_ENTRY(name) name##_formula,
+#define TRIALS_ENTRY(name) name##_trials,
+    .formulas = {EACH_FORMULA(FORMULA_ENTRY)},
+    .trials = {EACH_TRIALS(TRIALS_ENTRY)},
+    .exp = certified_exp,
+    .log = certified_log,
+    .pow = certified_pow,
     .ziggurat_candidates = ziggurat_candidates,
     .ziggurat_keep = ziggurat_keep,
     .bounded = bounded,
     .booleans = booleans,
+    .keep_up_to = keep_up_to,
+    .poisson_products = poisson_products,
+    .binomial_hats = binomial_hats,
+    .binomial_inversions = binomial_inversions,
 };

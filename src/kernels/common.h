@@ -1,12 +1,13 @@
 /* Operations that are built from a back end's own. */
+#include <math.h>
 
 #define TEXT_(tokens) #tokens
 #define TEXT(tokens) TEXT_(tokens)
 
 #ifdef __GNUC__
-#define UNROLL(times) PRAGMA(GCC unroll times)
+#define UNROLL(count) PRAGMA(GCC unroll count)
 #else
-#define UNROLL(times)
+#define UNROLL(count)
 #endif
 
 #define ALL_LANES ((1u << WIDTH) - 1)
@@ -28,20 +29,78 @@ ALWAYS_INLINE Words to_double(Words x, int bits) {
     return convert(x);
 #else
     /* An integer or-ed into the mantissa of 2^52 is added to it; into that of 2^84, times 2^32. */
-    if (bits <= 52) return subtract_doubles(bit_or(x, POWER_OF_TWO(52)), POWER_OF_TWO(52));
-    Words both = add_doubles(POWER_OF_TWO(84), POWER_OF_TWO(52));
-    Words high = subtract_doubles(bit_or(shift_right(x, 32), POWER_OF_TWO(84)), both);
-    return add_doubles(high, bit_or(low_bits(x, 32), POWER_OF_TWO(52)));
+    if (bits <= 52) return minus(bit_or(x, POWER_OF_TWO(52)), POWER_OF_TWO(52));
+    Words both = plus(POWER_OF_TWO(84), POWER_OF_TWO(52));
+    Words high = minus(bit_or(shift_right(x, 32), POWER_OF_TWO(84)), both);
+    return plus(high, bit_or(low_bits(x, 32), POWER_OF_TWO(52)));
 #endif
 }
 
 /* (word >> 11) * 2^-53 */
 ALWAYS_INLINE Words unit_double(Words word) {
 #ifdef HAS_CONVERT
-    return multiply_doubles(convert(shift_right(word, 11)), POWER_OF_TWO(-53));
+    return times(convert(shift_right(word, 11)), POWER_OF_TWO(-53));
 #else
-    /* The top 52 bits make a double in [1, 2); the 53rd takes 2^-53 off the 1 to subtract. */
-    Words one = POWER_OF_TWO(0), last_bit = low_bits(shift_right(word, 11), 1);
-    return subtract_doubles(bit_or(shift_right(word, 12), one), subtract(one, last_bit));
+    /* Or-ed into the bits of 1/2, a value below 1/2 gains 1/2, and any other is doubled. */
+    Words half = POWER_OF_TWO(-1), x = bit_or(shift_right(word, 11), half);
+    return lesser(minus(x, half), times(x, half));
 #endif
+}
+
+ALWAYS_INLINE Words real(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return splat(bits);
+}
+
+#define negated(x) bit_xor(x, splat(SIGN_BIT))
+#define absolute(x) bit_and(x, splat(~SIGN_BIT))
+
+/* x * y + z, rounded once or twice as is faster. Error bounds must allow for both. */
+#ifdef HAS_FMA
+#define multiply_add fused
+#else
+#define multiply_add(x, y, z) plus(times(x, y), z)
+
+NEVER_INLINE Words fused(Words x, Words y, Words z) {
+    double xs[WIDTH], ys[WIDTH], zs[WIDTH];
+    store(xs, x), store(ys, y), store(zs, z);
+    for (int lane = 0; lane < WIDTH; lane++) xs[lane] = fma(xs[lane], ys[lane], zs[lane]);
+    return load(xs);
+}
+#endif
+
+/* x * y + z, rounded as the installed NumPy rounds it. */
+ALWAYS_INLINE Words as_numpy_adds(Words x, Words y, Words z) {
+    return kernel_tables.numpy_fuses ? fused(x, y, z) : plus(times(x, y), z);
+}
+
+/* Added to a double of less than 2^51 in size, this leaves the nearest integer in its low bits. */
+#define ROUNDER real(0x1.8p52)
+#define nearest(x) minus(plus(x, ROUNDER), ROUNDER)
+#define to_integer(x) subtract(plus(x, ROUNDER), ROUNDER)
+
+/* Rounds down, and finds the lanes where x is farther than `margin` from every integer. */
+ALWAYS_INLINE Words floor_within(Words x, Words margin, Mask *sure) {
+    Words middle = minus(x, real(0.5)), whole = nearest(middle);
+    *sure = below(absolute(minus(middle, whole)), minus(real(0.5), margin));
+    return whole;
+}
+
+/* The two words at each of WIDTH places that are `stride` words apart. */
+ALWAYS_INLINE void load_spaced(const uint64_t *words, int stride, Words *first, Words *second) {
+    const void *pairs[WIDTH];
+    UNROLL(8)
+    for (int lane = 0; lane < WIDTH; lane++) pairs[lane] = words + lane * stride;
+    load_pairs(pairs, first, second);
+}
+
+/* The two words at each lane's offset, in bytes. A load for each lane beats hardware gathers. */
+ALWAYS_INLINE void look_up(const void *table, Words offsets, Words *first, Words *second) {
+    uint64_t places[WIDTH];
+    const void *pairs[WIDTH];
+    store(places, offsets);
+    UNROLL(8)
+    for (int lane = 0; lane < WIDTH; lane++) pairs[lane] = (const char *)table + places[lane];
+    load_pairs(pairs, first, second);
 }

@@ -1,9 +1,9 @@
-/* AVX2, with BMI and POPCNT. portable.c defines the operations. */
+/* AVX2, with FMA, BMI and POPCNT. portable.h defines the operations. */
 #include "../backend.h"
 #ifdef HAVE_X86
 #include <immintrin.h>
 
-BEGIN_TARGET("avx2,bmi,bmi2,popcnt")
+BEGIN_TARGET("avx2,fma,bmi,bmi2,popcnt")
 
 #define BACKEND avx2
 #define WIDTH 4
@@ -53,9 +53,15 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define shift_right _mm256_srli_epi64
 #define multiply_halves _mm256_mul_epu32
 
-#define add_doubles(x, y) as_words(_mm256_add_pd(as_double(x), as_double(y)))
-#define subtract_doubles(x, y) as_words(_mm256_sub_pd(as_double(x), as_double(y)))
-#define multiply_doubles(x, y) as_words(_mm256_mul_pd(as_double(x), as_double(y)))
+#define plus(x, y) as_words(_mm256_add_pd(as_double(x), as_double(y)))
+#define minus(x, y) as_words(_mm256_sub_pd(as_double(x), as_double(y)))
+#define times(x, y) as_words(_mm256_mul_pd(as_double(x), as_double(y)))
+#define over(x, y) as_words(_mm256_div_pd(as_double(x), as_double(y)))
+#define lesser(x, y) as_words(_mm256_min_pd(as_double(x), as_double(y)))
+#define greater(x, y) as_words(_mm256_max_pd(as_double(x), as_double(y)))
+#define square_root(x) as_words(_mm256_sqrt_pd(as_double(x)))
+#define HAS_FMA
+#define fused(x, y, z) as_words(_mm256_fmadd_pd(as_double(x), as_double(y), as_double(z)))
 
 #define lanes_below(x, y) ((unsigned)_mm256_movemask_pd(as_double(subtract(x, y))))
 #define count_lanes(lanes) ((unsigned)_mm_popcnt_u32(lanes))
@@ -68,6 +74,15 @@ static const int32_t PACKED_ORDER[16][8] = {
     ORDER(2, 3, 0, 0), ORDER(0, 2, 3, 0), ORDER(1, 2, 3, 0), ORDER(0, 1, 2, 3),
 };
 #define pack(x, lanes) _mm256_permutevar8x32_epi32(x, load(PACKED_ORDER[lanes]))
+
+typedef __m256d Mask;
+#define lanes_of(mask) ((unsigned)_mm256_movemask_pd(mask))
+#define both _mm256_and_pd
+#define either _mm256_or_pd
+#define but_not(m, n) _mm256_andnot_pd(n, m)
+#define below(x, y) _mm256_cmp_pd(as_double(x), as_double(y), _CMP_LT_OQ)
+#define pick(mask, x, y) as_words(_mm256_blendv_pd(as_double(y), as_double(x), mask))
+#define count_if(mask, counts) subtract(counts, as_words(mask))
 
 #include "../kernels/all.h"
 

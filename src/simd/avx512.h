@@ -1,4 +1,4 @@
-/* AVX-512 F, DQ, BW and VL. portable.c defines the operations. */
+/* AVX-512 F, DQ, BW and VL. portable.h defines the operations. */
 
 #define BACKEND_NAME "avx512"
 #define WIDTH 8
@@ -44,9 +44,15 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define shift_right _mm512_srli_epi64
 #define multiply_halves _mm512_mul_epu32
 
-#define add_doubles(x, y) as_words(_mm512_add_pd(as_double(x), as_double(y)))
-#define subtract_doubles(x, y) as_words(_mm512_sub_pd(as_double(x), as_double(y)))
-#define multiply_doubles(x, y) as_words(_mm512_mul_pd(as_double(x), as_double(y)))
+#define plus(x, y) as_words(_mm512_add_pd(as_double(x), as_double(y)))
+#define minus(x, y) as_words(_mm512_sub_pd(as_double(x), as_double(y)))
+#define times(x, y) as_words(_mm512_mul_pd(as_double(x), as_double(y)))
+#define over(x, y) as_words(_mm512_div_pd(as_double(x), as_double(y)))
+#define lesser(x, y) as_words(_mm512_min_pd(as_double(x), as_double(y)))
+#define greater(x, y) as_words(_mm512_max_pd(as_double(x), as_double(y)))
+#define square_root(x) as_words(_mm512_sqrt_pd(as_double(x)))
+#define HAS_FMA
+#define fused(x, y, z) as_words(_mm512_fmadd_pd(as_double(x), as_double(y), as_double(z)))
 #define HAS_CONVERT
 #define convert(x) as_words(_mm512_cvtepi64_pd(x))
 
@@ -55,4 +61,15 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 /* Merging into x itself avoids a false dependence on the destination, on Zen 4 and 5. */
 ALWAYS_INLINE Words pack(Words x, unsigned lanes) {
     return _mm512_mask_compress_epi64(x, (__mmask8)lanes, x);
+}
+
+typedef __mmask8 Mask;
+#define lanes_of(mask) ((unsigned)(mask))
+#define both(m, n) ((Mask)((m) & (n)))
+#define either(m, n) ((Mask)((m) | (n)))
+#define but_not(m, n) ((Mask)((m) & ~(n)))
+#define below(x, y) _mm512_cmp_pd_mask(as_double(x), as_double(y), _CMP_LT_OQ)
+#define pick(mask, x, y) _mm512_mask_blend_epi64(mask, y, x)
+ALWAYS_INLINE Words count_if(Mask mask, Words counts) {
+    return _mm512_mask_add_epi64(counts, mask, counts, splat(1));
 }

@@ -2,7 +2,9 @@
 #include "../backend.h"
 
 extern const Backend avx512_vbmi2_backend, avx512_backend, avx2_backend, sse2_backend;
-extern const Backend neon_backend, portable_backend;
+extern const Backend neon_backend, portable_backend, portable8_backend;
+
+Tables kernel_tables;
 
 #ifdef HAVE_X86
 #ifdef _MSC_VER
@@ -18,7 +20,7 @@ extern const Backend neon_backend, portable_backend;
 #define HAS_ALL(bits, wanted) (((bits) & (wanted)) == (wanted))
 
 /* Bit positions: Intel's Software Developer's Manual, volume 2A (CPUID) and volume 1, 13.1. */
-#define LEAF1_POPCNT_OSXSAVE_AVX (BIT(23) | BIT(27) | BIT(28))
+#define LEAF1_FMA_POPCNT_OSXSAVE_AVX (BIT(12) | BIT(23) | BIT(27) | BIT(28))
 #define LEAF7_BMI1_AVX2_BMI2 (BIT(3) | BIT(5) | BIT(8))
 #define LEAF7_AVX512_F_DQ_BW_VL (BIT(16) | BIT(17) | BIT(30) | BIT(31))
 #define LEAF7_ECX_VBMI2 BIT(6)
@@ -50,7 +52,7 @@ static uint32_t saved_registers(void) {
 }
 
 static int runs_avx2(void) {
-    return cpuid(0, EAX) >= 7 && HAS_ALL(cpuid(1, ECX), LEAF1_POPCNT_OSXSAVE_AVX) &&
+    return cpuid(0, EAX) >= 7 && HAS_ALL(cpuid(1, ECX), LEAF1_FMA_POPCNT_OSXSAVE_AVX) &&
            HAS_ALL(cpuid(7, EBX), LEAF7_BMI1_AVX2_BMI2) && HAS_ALL(saved_registers(), SAVES_YMM);
 }
 
@@ -69,22 +71,24 @@ static int runs_avx512(void) {
 #endif
 #endif
 
-size_t supported_backends(const Backend *found[MOST_BACKENDS], int allow_vbmi2) {
-    size_t count = 0;
+const Backend *supported_backend(size_t rank, int allow_vbmi2) {
+#define OFFER(backend) \
+    if (rank-- == 0) return backend
     (void)allow_vbmi2;
 #ifdef HAVE_AVX512
     if (runs_avx512()) {
         int vbmi2 = allow_vbmi2 && cpuid(7, ECX) & LEAF7_ECX_VBMI2;
-        found[count++] = vbmi2 ? &avx512_vbmi2_backend : &avx512_backend;
+        OFFER(vbmi2 ? &avx512_vbmi2_backend : &avx512_backend);
     }
 #endif
 #ifdef HAVE_X86
-    if (runs_avx2()) found[count++] = &avx2_backend;
-    found[count++] = &sse2_backend;
+    if (runs_avx2()) OFFER(&avx2_backend);
+    OFFER(&sse2_backend);
 #endif
 #ifdef HAVE_NEON
-    found[count++] = &neon_backend;
+    OFFER(&neon_backend);
 #endif
-    found[count++] = &portable_backend;
-    return count;
+    OFFER(&portable_backend);
+    OFFER(&portable8_backend);
+    return NULL;
 }

@@ -1,4 +1,4 @@
-/* Advanced SIMD, which every AArch64 has. portable.c defines the operations. */
+/* Advanced SIMD, which every AArch64 has. portable.h defines the operations. */
 #include "../backend.h"
 #ifdef HAVE_NEON
 #include <arm_neon.h>
@@ -52,17 +52,31 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #endif
 #define multiply_halves(x, y) vmull_u32(vmovn_u64(x), vmovn_u64(y))
 
-#define add_doubles(x, y) as_words(vaddq_f64(as_double(x), as_double(y)))
-#define subtract_doubles(x, y) as_words(vsubq_f64(as_double(x), as_double(y)))
-#define multiply_doubles(x, y) as_words(vmulq_f64(as_double(x), as_double(y)))
+#define plus(x, y) as_words(vaddq_f64(as_double(x), as_double(y)))
+#define minus(x, y) as_words(vsubq_f64(as_double(x), as_double(y)))
+#define times(x, y) as_words(vmulq_f64(as_double(x), as_double(y)))
+#define over(x, y) as_words(vdivq_f64(as_double(x), as_double(y)))
+#define lesser(x, y) as_words(vminq_f64(as_double(x), as_double(y)))
+#define greater(x, y) as_words(vmaxq_f64(as_double(x), as_double(y)))
+#define square_root(x) as_words(vsqrtq_f64(as_double(x)))
+#define HAS_FMA
+#define fused(x, y, z) as_words(vfmaq_f64(as_double(z), as_double(x), as_double(y)))
 #define HAS_CONVERT
 #define convert(x) as_words(vcvtq_f64_u64(x))
 
-ALWAYS_INLINE unsigned lanes_below(Words x, Words y) {
+typedef uint64x2_t Mask;
+ALWAYS_INLINE unsigned lanes_of(Mask mask) {
     static const uint64_t LANE_BITS[2] = {1, 2};
-    Words below = vcltq_s64(vreinterpretq_s64_u64(x), vreinterpretq_s64_u64(y));
-    return (unsigned)vaddvq_u64(bit_and(below, load(LANE_BITS)));
+    return (unsigned)vaddvq_u64(bit_and(mask, load(LANE_BITS)));
 }
+#define both vandq_u64
+#define either vorrq_u64
+#define but_not vbicq_u64
+#define below(x, y) vcltq_f64(as_double(x), as_double(y))
+#define pick vbslq_u64
+#define count_if(mask, counts) subtract(counts, mask)
+
+#define lanes_below(x, y) lanes_of(vcltq_s64(vreinterpretq_s64_u64(x), vreinterpretq_s64_u64(y)))
 #define count_lanes(lanes) ((lanes) - ((lanes) >> 1))
 ALWAYS_INLINE Words pack(Words x, unsigned lanes) {
     static const int64_t MOVES[4][2] = {{0, 0}, {0, 0}, {-1, 0}, {0, 0}};

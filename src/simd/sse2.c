@@ -1,4 +1,4 @@
-/* SSE2, which every x86-64 has. portable.c defines the operations. */
+/* SSE2, which every x86-64 has. portable.h defines the operations. */
 #include "../backend.h"
 #ifdef HAVE_X86
 #include <emmintrin.h>
@@ -44,9 +44,13 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define shift_right _mm_srli_epi64
 #define multiply_halves _mm_mul_epu32
 
-#define add_doubles(x, y) as_words(_mm_add_pd(as_double(x), as_double(y)))
-#define subtract_doubles(x, y) as_words(_mm_sub_pd(as_double(x), as_double(y)))
-#define multiply_doubles(x, y) as_words(_mm_mul_pd(as_double(x), as_double(y)))
+#define plus(x, y) as_words(_mm_add_pd(as_double(x), as_double(y)))
+#define minus(x, y) as_words(_mm_sub_pd(as_double(x), as_double(y)))
+#define times(x, y) as_words(_mm_mul_pd(as_double(x), as_double(y)))
+#define over(x, y) as_words(_mm_div_pd(as_double(x), as_double(y)))
+#define lesser(x, y) as_words(_mm_min_pd(as_double(x), as_double(y)))
+#define greater(x, y) as_words(_mm_max_pd(as_double(x), as_double(y)))
+#define square_root(x) as_words(_mm_sqrt_pd(as_double(x)))
 
 #define lanes_below(x, y) ((unsigned)_mm_movemask_pd(as_double(subtract(x, y))))
 #define count_lanes(lanes) ((lanes) - ((lanes) >> 1))
@@ -54,6 +58,17 @@ ALWAYS_INLINE Words pack(Words x, unsigned lanes) {
     static const int64_t MOVES[4][2] = {{0, 0}, {0, 0}, {-1, 0}, {0, 0}};
     return bit_xor(x, bit_and(bit_xor(x, _mm_unpackhi_epi64(x, x)), load(MOVES[lanes])));
 }
+
+typedef __m128d Mask;
+#define lanes_of(mask) ((unsigned)_mm_movemask_pd(mask))
+#define both _mm_and_pd
+#define either _mm_or_pd
+#define but_not(m, n) _mm_andnot_pd(n, m)
+#define below(x, y) _mm_cmplt_pd(as_double(x), as_double(y))
+ALWAYS_INLINE Words pick(Mask mask, Words x, Words y) {
+    return as_words(either(both(as_double(x), mask), but_not(as_double(y), mask)));
+}
+#define count_if(mask, counts) subtract(counts, as_words(mask))
 
 #include "../kernels/all.h"
 #endif

@@ -1,0 +1,39 @@
+# The negative binomial: a Poisson count whose mean is a gamma.
+
+from libc.float cimport DBL_MIN
+from libc.stdint cimport int64_t
+
+from nnbitgen._samplers.exponential cimport positive
+from nnbitgen._samplers.gamma cimport GammaPlan, next_gamma, shape_of
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, new_sampler, one_by_one
+from nnbitgen._samplers.poisson cimport PoissonPlan, next_poisson, poisson_plan
+from nnbitgen._stream.buffer cimport Stream
+
+
+cdef inline bint negative_binomial_accepts(const Job *job, size_t count) noexcept nogil:
+    cdef size_t i
+    cdef bint valid = positive(job, count) and all_within(job.parameters[1], count, DBL_MIN, 1)
+    for i in range(count):
+        # Within NumPy's limit on (n + 10 sqrt(n)) (1 - p) / p.
+        valid &= 2 * at(job.parameters[0], i) + 25 < 9e18 * at(job.parameters[1], i)
+    return valid
+
+
+cdef inline void negative_binomial_prepare(void *plan, const Cell *parameters) noexcept nogil:
+    cdef double p = parameters[1].real
+    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(parameters[0].real), (1 - p) / p)
+
+
+cdef inline void negative_binomial_one(
+    Stream *stream, const void *address, void *out
+) noexcept nogil:
+    cdef const GammaPlan *plan = <const GammaPlan *>address
+    cdef PoissonPlan poisson = poisson_plan(plan.scale * next_gamma(stream, &plan.shape))
+    (<int64_t *>out)[0] = next_poisson(stream, &poisson)
+
+
+cdef inline Sampler negative_binomial_sampler() noexcept nogil:
+    return new_sampler(
+        "dd", c"i", negative_binomial_accepts, negative_binomial_prepare, negative_binomial_one,
+        one_by_one,
+    )

@@ -1,0 +1,72 @@
+# The Zipf distribution, by rejection from a Pareto's (Devroye, 1986, page 551). From NumPy 2.1 the
+# uniform value is drawn above the least that gives an int64, and a >= 1025 gives 1.
+
+from libc.float cimport DBL_MAX
+from libc.math cimport floor, fma, pow
+from libc.stdint cimport int64_t
+
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, one_by_one
+from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, numpys_count
+from nnbitgen._samplers.patterns cimport filter_some
+from nnbitgen._stream.buffer cimport Stream, next_unit
+
+
+cdef extern from "backend.h":
+    enum:
+        ZIPF_TRIALS
+
+    ctypedef struct ZipfFilter:
+        double a_less_one
+        double b
+        double least_u
+
+cdef struct ZipfPlan:
+    ZipfFilter hat
+    double a
+
+
+cdef inline int64_t next_zipf(Stream *stream, const ZipfPlan *plan) noexcept nogil:
+    # The powers are the library's. Only the uniform value can be fused, and both forms are tried.
+    cdef double draw, unit, other, v, x, t, b = plan.hat.b, exponent = -1 / plan.hat.a_less_one
+    cdef size_t mark
+    if plan.a >= 1025:
+        return 1
+    while True:
+        mark = here(stream)
+        draw = next_unit(stream)
+        v = next_unit(stream)
+        unit = draw * plan.hat.least_u + (1 - draw)
+        other = fma(draw, plan.hat.least_u, 1 - draw)
+        x = floor(pow(unit, exponent))
+        if x == 2.0**63 or (other != unit and floor(pow(other, exponent)) != x):
+            return numpys_count(stream, mark, NUMPY_ZIPF, plan.a)
+        if 1 <= x < 2.0**63:
+            t = b if x == 1 else pow(1 + 1 / x, plan.hat.a_less_one)
+            if v * x * (t - 1) / (b - 1) <= t / b:
+                return <int64_t>x
+
+
+cdef inline bint zipf_accepts(const Job *job, size_t count) noexcept nogil:
+    return all_within(job.parameters[0], count, 1 + 2.0**-52, 1024 if before_numpy_2_1 else DBL_MAX)
+
+
+cdef inline void zipf_prepare(void *plan, const Cell *parameters) noexcept nogil:
+    cdef double a = parameters[0].real
+    # Below 2^-108 it cannot change the uniform value, and is not worth a call.
+    cdef double least_u = 0 if before_numpy_2_1 or a > 2.75 else pow(2.0**63, -(a - 1))
+    (<ZipfPlan *>plan)[0] = ZipfPlan(ZipfFilter(a - 1, pow(2, a - 1), least_u), a)
+
+
+cdef inline void zipf_one(Stream *stream, const void *plan, void *out) noexcept nogil:
+    (<int64_t *>out)[0] = next_zipf(stream, <const ZipfPlan *>plan)
+
+
+cdef inline size_t zipf_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
+    cdef const ZipfPlan *plan = <const ZipfPlan *>job.settings
+    if plan == NULL or not 1.04 < plan.a < 900:
+        return one_by_one(stream, job, out, wanted)
+    return filter_some(stream, job, ZIPF_TRIALS, &plan.hat, out, wanted)
+
+
+cdef inline Sampler zipf_sampler() noexcept nogil:
+    return new_sampler("d", c"i", zipf_accepts, zipf_prepare, zipf_one, zipf_block)
