@@ -3,8 +3,8 @@
 The Python is conda-forge's for Windows, with Microsoft's C runtime, and NumPy is its own wheel.
 """
 
-import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import environment
@@ -12,6 +12,8 @@ from environment import BUILD, OLDEST_PYTHON, pytest, run
 
 COMPILER = "x86_64-w64-mingw32-gcc"
 FOLDER = BUILD / "windows"
+# Under Wine, Python does not start if a standard stream is a file, a socket or closed.
+WINE = ["bash", "-o", "pipefail", "-c", 'wine "$@" </dev/null 2>&1 | cat', "wine"]
 # These need a compiler, other libraries, or to measure memory as Linux does.
 LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "test_scale.py", "compiled"]
 # mingw-w64 brings its own of these, which round otherwise than the ones that NumPy calls.
@@ -40,17 +42,17 @@ def main(arguments: list[str]) -> None:
     (system / "Lib/site-packages/nnbitgen.pth").write_text(paths, encoding="utf-8")
 
     tests = arguments or [f"--ignore=tests/{name}" for name in LEFT_OUT]
-    # Wine fails on a standard input that is closed or a socket.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    pytest(
-        ["wine", system / "python.exe"],
-        "sys.platform == 'win32' and all(nnbitgen.fast_paths().values())",
-        *tests,
-        WINEPREFIX=str(FOLDER / "wine"),
-        WINEDEBUG="-all",
-        # No dialogues; and Microsoft's C runtime, since NumPy crashes on Wine's own.
-        WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
-    )
+    # Wine's folder links to the root, which would mislead whatever walks the checkout.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as prefix:
+        pytest(
+            [*WINE, system / "python.exe"],
+            "sys.platform == 'win32' and all(nnbitgen.fast_paths().values())",
+            *tests,
+            WINEPREFIX=prefix,
+            WINEDEBUG="-all",
+            # No dialogues; and Microsoft's C runtime, since NumPy crashes on Wine's own.
+            WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
+        )
 
 
 def build(system: Path, packages: Path) -> Path:
