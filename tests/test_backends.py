@@ -47,7 +47,8 @@ def test_the_widest_back_end_is_the_default():
     if platform.machine() == "x86_64" and sys.platform == "linux":
         flags = set(Path("/proc/cpuinfo").read_text().split())
         avx512 = {"avx512f", "avx512dq", "avx512bw", "avx512vl"} <= flags
-        assert widest == ("avx512" if avx512 else "avx2" if {"avx2", "bmi2"} <= flags else "sse2")
+        avx2 = {"avx2", "bmi2", "fma"} <= flags
+        assert widest == ("avx512" if avx512 else "avx2" if avx2 else "sse2")
 
 
 @pytest.mark.parametrize("name", ["fastest", "sse2" if "neon" in nnbitgen.backends() else "neon"])

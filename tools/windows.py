@@ -19,7 +19,7 @@ LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "test_scale.py", "compiled"]
 # mingw-w64 brings its own of these, which round otherwise than the ones that NumPy calls.
 MATHEMATICS = [
     name + precision
-    for name in "acos cos exp exp2 expm1 fma fmod log log1p log2 pow sin sqrt tan".split()  # noqa: SIM905
+    for name in "acos cos exp exp2 expm1 fma fmod lgamma log log1p log2 pow sin sqrt tan".split()  # noqa: SIM905
     for precision in ("", "f")
 ]
 

@@ -4,12 +4,18 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 # What the Cython files import from outside the package; tests/test_packaging.py checks this.
 IMPORTED_BY_CYTHON = [
+    "collections",
     "copy",
     "copyreg",
+    "ctypes",
+    "functools",
     "hashlib",
     "math",
+    "operator",
     "os",
+    "sys",
     "time",
+    "types",
 ]
 
 hiddenimports = IMPORTED_BY_CYTHON + collect_submodules(

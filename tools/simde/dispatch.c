@@ -3,7 +3,8 @@
 
 extern const Backend avx512_vbmi2_backend, avx512_backend;
 
-size_t supported_backends(const Backend **found, int allow_vbmi2) {
-    found[0] = allow_vbmi2 ? &avx512_vbmi2_backend : &avx512_backend;
-    return 1;
+Tables kernel_tables;
+
+const Backend *supported_backend(size_t rank, int allow_vbmi2) {
+    return rank ? NULL : allow_vbmi2 ? &avx512_vbmi2_backend : &avx512_backend;
 }
