@@ -28,6 +28,7 @@ from nnbitgen.networks._letter_pictures import (
     plot_perceptron_branches,
     plot_perceptron_field,
 )
+from nnbitgen.networks._majority import majority_register
 from nnbitgen.networks._maximal import maximal, rank, unrank
 from nnbitgen.networks._network import Network, Synapses
 from nnbitgen.networks._orlitsky import orlitsky
@@ -47,6 +48,7 @@ from nnbitgen.networks._statistics import cross_correlation, hamming_sequence
 from nnbitgen.networks._surveys import orthogonal_periods, perceptron_periods, permuted_periods
 from nnbitgen.networks._trinomials import primitive_trinomials
 from nnbitgen.networks._ueda import from_ueda_form, truth_tables, ueda_form
+from nnbitgen.networks._whitened import whitened
 
 __all__ = [
     "Census",
@@ -74,6 +76,7 @@ __all__ = [
     "isomorphism",
     "load",
     "locked_period",
+    "majority_register",
     "maximal",
     "orlitsky",
     "orthogonal",
@@ -103,6 +106,7 @@ __all__ = [
     "truth_tables",
     "ueda_form",
     "unrank",
+    "whitened",
 ]
 
 # A pickle names a class or a function by its module, which must be this public one.

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from nnbitgen.networks._inputs import indices, integer
+from nnbitgen._checks import integer
+from nnbitgen.networks._inputs import indices
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._parts import Part
 
