@@ -6,7 +6,7 @@ Generators* (Concordia University, 2015). Indices start at 0.
 Of the package, this folder may import `_checks`, `_stream` and `_separability`.
 """
 
-from nnbitgen.networks import thesis
+from nnbitgen.networks import records, thesis
 from nnbitgen.networks._arimoto import arimoto
 from nnbitgen.networks._boolean import dual, influence, is_self_dual, is_threshold, self_dualised
 from nnbitgen.networks._copies import copies
@@ -97,6 +97,7 @@ __all__ = [
     "plot_wiring",
     "primitive_trinomials",
     "rank",
+    "records",
     "relabelled",
     "save",
     "self_dualised",
@@ -110,5 +111,5 @@ __all__ = [
 ]
 
 # A pickle names a class or a function by its module, which must be this public one.
-for _name in set(__all__) - {"thesis"}:
+for _name in set(__all__) - {"records", "thesis"}:
     globals()[_name].__module__ = __name__

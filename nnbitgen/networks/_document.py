@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, get_args
 
+import numpy as np
+
 from nnbitgen._checks import integer
 from nnbitgen.networks._inputs import MAX_NEURONS, Exact, Indices, Numbers
-from nnbitgen.networks._parts import MAX_EMBEDDED_BITS, Kind, Part
+from nnbitgen.networks._parts import LEG_TICKS, MAX_EMBEDDED_BITS, Kind, Part
 
 FORMAT = "nnbitgen.network"
 VERSION = 1
 LISTS = ("thresholds", "visible", "parts", "targets", "sources", "weights")
+PART_KEYS = ("kind", "n", "m", "warm_up")
 MAX_WARM_UP = 10_000
 PART_SIZES = {"embedding": (1, MAX_EMBEDDED_BITS), "core_20": (20, 20), "core_31": (31, 31)}
 
@@ -45,15 +48,33 @@ def decode(items: list[Any], name: str) -> list[Any]:
     return [item if type(item) is int else number(item) for item in items]
 
 
+def encode_part(part: Part) -> dict[str, Any]:
+    fields = {key: getattr(part, key) for key in PART_KEYS}
+    if part.kind == "cycle":
+        fields |= {"period": part.period, "waypoints": encode(np.array(part.waypoints, object))}
+    return fields
+
+
 def decode_part(fields: Any) -> Part:
-    if not isinstance(fields, dict) or fields.keys() != set(Part._fields):
-        raise ValueError(f"each of the parts must have just the keys {', '.join(Part._fields)}")
+    is_cycle = isinstance(fields, dict) and fields.get("kind") == "cycle"
+    keys = Part._fields if is_cycle else PART_KEYS
+    if not isinstance(fields, dict) or fields.keys() != set(keys):
+        raise ValueError(f"each of the parts must have just the keys {', '.join(keys)}")
     kind = fields["kind"]
     if kind not in get_args(Kind):
         raise ValueError(f"a part has the unknown kind {kind!r:.40}")
     n = integer(fields["n"], "a part's n", *PART_SIZES.get(kind, (1, MAX_NEURONS)))
     m = integer(fields["m"], "a part's m", *((1, n - 1) if kind == "register" else (0, 0)))
-    return Part(kind, n, m, integer(fields["warm_up"], "a part's warm_up", 0, MAX_WARM_UP))
+    part = Part(kind, n, m, integer(fields["warm_up"], "a part's warm_up", 0, MAX_WARM_UP))
+    if not is_cycle:
+        return part
+    period, listed = integer(fields["period"], "a part's period", 1), fields["waypoints"]
+    if not isinstance(listed, list) or len(listed) != -(-period // LEG_TICKS):
+        raise ValueError(f"a part must list a waypoint for every {LEG_TICKS:,} ticks of its period")
+    waypoints = tuple(integer(state, "a waypoint", 0) for state in decode(listed, "waypoints"))
+    if max(waypoints).bit_length() > n:
+        raise ValueError(f"a waypoint has more bits than its part's {n:,} neurons")
+    return part._replace(period=period, waypoints=waypoints)
 
 
 def write_document(
@@ -69,7 +90,7 @@ def write_document(
         "version": VERSION,
         "thresholds": encode(thresholds),
         "visible": visible.tolist(),
-        "parts": [part._asdict() for part in parts],
+        "parts": [encode_part(part) for part in parts],
         "targets": targets.tolist(),
         "sources": sources.tolist(),
         "weights": encode(weights),

@@ -1,7 +1,8 @@
 """The Network class."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import Any, NamedTuple, NoReturn, Self, overload
 
 import numpy as np
@@ -246,7 +247,21 @@ class Network:
         start_from : The same from bits that you choose.
         """
         source = _draws.generator_for(seed).bit_generator
-        return self.start_from(np.concatenate([part.draw(source) for part in self._parts]))
+        ends = accumulate(part.neurons for part in self._parts)
+        drawn = [
+            part.draw(source, partial(self._step_alone, end - part.neurons))
+            for part, end in zip(self._parts, ends, strict=True)
+        ]
+        return self.start_from(np.concatenate(drawn))
+
+    def _step_alone(self, first: int, x: Bits, ticks: int) -> Bits:
+        """`step` for just the neurons from `first` on that `x` covers."""
+        targets, sources, weights = self._synapses
+        end = first + len(x)
+        inside = np.arange(*np.searchsorted(targets, np.array([first, end], targets.dtype)))
+        inside = inside[(first <= sources[inside]) & (sources[inside] < end)]
+        synapses = targets[inside] - first, sources[inside] - first, weights[inside]
+        return Network.from_synapses(*synapses, self._thresholds[first:end]).step(x, ticks)
 
     def start_from(self, bits: Any) -> Bits:
         """The valid starting state that has the given free bits.

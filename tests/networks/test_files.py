@@ -42,7 +42,7 @@ def test_every_kind_of_object_that_the_first_release_pickled_opens_whole():
 
 def test_a_new_pickle_names_only_public_modules():
     kept = pickle.loads(KEPT.with_name("everything_0.1.0.pickle").read_bytes())
-    functions = [getattr(nn, name) for name in nn.__all__ if name != "thesis"]
+    functions = [getattr(nn, name) for name in nn.__all__ if callable(getattr(nn, name))]
     everything = [kept, functions, nn.thesis.xor_parity_40, nn.Network.from_synapses]
     named = {item for _, item, _ in pickletools.genops(pickle.dumps(everything, 4))}
     modules = {item for item in named if isinstance(item, str) and item.startswith("nnbitgen")}
