@@ -25,7 +25,7 @@ cdef extern from "numpy/arrayobject.h":
 
     NpyIter *NpyIter_AdvancedNew(
         int count, void *operands, uint32_t flags, cnp.NPY_ORDER order, cnp.NPY_CASTING casting,
-        uint32_t *operand_flags, void *dtypes, int ndim, int **axes, cnp.npy_intp *shape,
+        cnp.npy_uint32 *operand_flags, void *dtypes, int ndim, int **axes, cnp.npy_intp *shape,
         cnp.npy_intp buffer_size,
     ) except NULL
     int NpyIter_Deallocate(NpyIter *)
@@ -81,7 +81,7 @@ cdef inline int open_stretches(
     Stretches *stretches, Operands *operands, Extent *extent
 ) except -1:
     """Close them with NpyIter_Deallocate. The extent is not empty."""
-    cdef uint32_t flags[MOST_PARAMETERS]
+    cdef cnp.npy_uint32 flags[MOST_PARAMETERS]
     cdef int axes[MOST_PARAMETERS][MOST_DIMENSIONS]
     cdef int *each_axes[MOST_PARAMETERS]
     cdef int i, k, missing
