@@ -2,45 +2,68 @@
 
 import copy
 import warnings
+from functools import partial
 
 import numpy as np
 
 import nnbitgen
 
+# Lengths either side of a vector, a block and a buffer.
+EDGES = [7, 8, 9, 15, 16, 17, 63, 64, 65, 255, 256, 257, 1023, 1024, 1025, 2048, 2049, 8193]
+
+
+def _bytes(value):
+    array = np.asarray(value)
+    # Which NaN comes out depends on the order in which a compiler puts operands.
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        array = np.where(np.isnan(array), np.nan, array)
+    return array.tobytes()
+
 
 def describe(value):
     if isinstance(value, np.ndarray):
-        content = value.tolist() if value.dtype.hasobject else np.asarray(value).tobytes()
+        content = value.tolist() if value.dtype.hasobject else _bytes(value)
         return type(value), value.dtype, value.shape, value.strides, value.flags.writeable, content
     if isinstance(value, np.longdouble):  # its bytes include padding
         return type(value), repr(value)
     if isinstance(value, float | np.generic):
-        return type(value), np.asarray(value).tobytes()
+        return type(value), _bytes(value)
     if isinstance(value, list | tuple):
         return type(value), [describe(item) for item in value]
     return type(value), value
 
 
 def outcome(rng, method, args, kwargs):
-    """What a call returns, raises, warns, and leaves in its arguments."""
+    """What a call returns or raises; and that in full, with its warnings and its arguments."""
     args = [_fresh(value) for value in args]
     kwargs = {key: _fresh(value) for key, value in kwargs.items()}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            result = getattr(rng, method)(*args, **kwargs)
-            result = describe(result), result is kwargs.get("out")
+            value = getattr(rng, method)(*args, **kwargs)
+            result = describe(value), value is kwargs.get("out")
         except Exception as error:
-            result = type(error), str(error)
-    warned = [str(warning.message) for warning in caught]
-    return result, warned, describe(args), describe(list(kwargs.values()))
+            value = result = type(error), str(error)
+    warned = [(warning.category, str(warning.message)) for warning in caught]
+    return value, (result, warned, describe(args), describe(list(kwargs.values())))
+
+
+def difference(ours, numpys):
+    if all(isinstance(each, np.ndarray) for each in (ours, numpys)) and ours.shape == numpys.shape:
+        for i, pair in enumerate(zip(ours.flat, numpys.flat, strict=True)):
+            if describe(pair[0]) != describe(pair[1]):
+                return f"value {i} is {pair[0]!r}, and NumPy's is {pair[1]!r}"
+    return f"we give {ours!r}, and NumPy gives {numpys!r}"
 
 
 class Made:
     """An argument to make anew for each side, where copying would change its layout."""
 
-    def __init__(self, make):
-        self.make = make
+    def __init__(self, make, *args):
+        self.make = partial(make, *args)
+
+    def __repr__(self):
+        return repr(self.make())
 
 
 def _fresh(value):
@@ -53,9 +76,11 @@ class Pair:
         self.numpys = np.random.Generator(bit_generator(seed))
 
     def call(self, method, /, *args, **kwargs):
-        ours = outcome(self.ours, method, args, kwargs)
-        same = ours == outcome(self.numpys, method, args, kwargs)
-        assert same, f"{method}{args}{kwargs} differs from NumPy's"
+        value, ours = outcome(self.ours, method, args, kwargs)
+        expected, numpys = outcome(self.numpys, method, args, kwargs)
+        if ours != numpys:
+            warned = f"; warnings: {ours[1]} and {numpys[1]}" if ours[1] != numpys[1] else ""
+            raise AssertionError(f"{method}{args}{kwargs}: {difference(value, expected)}{warned}")
         return ours[0]
 
     def check_state(self):
@@ -65,3 +90,8 @@ class Pair:
         result = self.call(method, *args, **kwargs)
         self.check_state()
         return result
+
+    def check_valid(self, method, /, *args, **kwargs):
+        """Two equal errors would compare no values."""
+        result = self.check(method, *args, **kwargs)
+        assert not isinstance(result[0], type), f"{method}{args}{kwargs}: {result}"

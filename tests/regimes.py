@@ -264,6 +264,13 @@ REGIMES = [
     regime("permuted", "rows", lambda d: (_rows(d, 10),), axis=1),
 ]
 
+# The methods that take only numbers or arrays of them, and then a size.
+PARAMETER_COUNTS = {
+    r.method: len(r.call(np.random.default_rng(0), None)[0])
+    for r in REGIMES
+    if r.takes_arrays and r.method not in ("integers", "multinomial")
+} | {"standard_cauchy": 0}
+
 TINY, HUGE = (1e-300, 1e-20), (1e20, 1e300)
 
 # Valid, but at NumPy's limits, or where results overflow, underflow or lose all their digits.
