@@ -125,6 +125,7 @@ def test_odd_outs_and_dtypes_of_gamma():
         ("multivariate_hypergeometric", ([3, 4], 8)),
         ("multivariate_hypergeometric", ([2**62, 2**62], 8)),
         ("multivariate_hypergeometric", ([3, 4], 2, None, "other")),
+        ("choice", (3, 3, False, [0.5, 0.5, 0])),
         ("multivariate_normal", ([0, 0], [[1, 2], [2, 1]])),
         ("multivariate_normal", ([0, 0], [[1, 2], [2, 1]], 3, "raise")),
         ("multivariate_normal", ([0, 0], [[1, 2], [2, 1]], 3, "ignore")),

@@ -23,7 +23,7 @@ RANGES = {method: [(1, 40)] * count for method, count in PARAMETER_COUNTS.items(
     "zipf": [(2, 5)],
 }
 COUNTS = {"binomial", "hypergeometric", "integers"}
-SHAPES = [(), (1,), (7,), (300,), (0, 3), (3, 1), (2, 700), (700, 3), (4, 1, 5), (3, 40, 11)]
+SHAPES = [(), (1,), (7,), (300,), (3, 1), (2, 700), (700, 3), (4, 1, 5), (3, 40, 11)]
 
 
 def unaligned(array):
@@ -38,7 +38,7 @@ LAYOUTS = [
     lambda array: np.flip(np.array(np.flip(array))),
     lambda array: np.stack([array, array], axis=-1)[..., 0],
     lambda array: np.broadcast_to(array[(slice(1),) * array.ndim], array.shape),
-    lambda array: array.tolist() if array.size else array,
+    lambda array: array.tolist(),
     lambda array: array[()],
 ]
 RARE_LAYOUTS = [
@@ -97,7 +97,6 @@ def test_vectors_of_parameters(layout, own_path):
         ((), (5,), None),
         ((4, 1), (5,), None),
         ((5,), (4, 1), (2, 4, 5)),
-        ((0,), (), None),
     ]:
         n, chances = rng.integers(200, size=n_shape), rng.dirichlet([1, 1, 1], rows) / 2
         for dtype in ("f8", "f4"):

@@ -18,7 +18,7 @@ def test_lemire_at_its_worst_ranges(dtype):
     pair.check_state()
 
 
-@pytest.mark.parametrize("size", [None, 1, 30, (20, 20), 990, 991])
+@pytest.mark.parametrize("size", [None, 1, 30, (20, 20), 990])
 def test_choice_by_weight_without_replacement(size):
     p = 0.97 ** np.arange(1000.0) * (np.arange(1000) % 100 != 7)
     Pair(6).check("choice", 1000, size, replace=False, p=p / p.sum())
