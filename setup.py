@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import shlex
+import subprocess
 from pathlib import Path
 
 import numpy
@@ -24,6 +25,8 @@ GCC_FLAGS = [
 ]
 if "CFLAGS" not in os.environ:
     GCC_FLAGS.append("-g0")  # Python's own flags ask for debug data, which triples the wheel
+# The samplers are one unit of inline functions, past the size at which GCC stops inlining.
+NOT_FOR_CLANG = ["--param=inline-unit-growth=400"]
 MSVC_FLAGS = ["/O2", "/fp:precise", "/FImsvc_no_fusing.h", "/std:c11"]
 
 
@@ -35,13 +38,19 @@ class BuildExtensions(build_ext):
         super().run()
 
     def build_extensions(self) -> None:
-        flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GCC_FLAGS
+        flags = self.flags()
         # CFLAGS come before ours, so that a distribution's -O2 does not slow the kernels.
         overriding = shlex.split(os.environ.get("NNBITGEN_CFLAGS", ""))
         for extension in self.extensions:
             extension.extra_compile_args = flags + overriding
         self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
+
+    def flags(self) -> list[str]:
+        if self.compiler.compiler_type == "msvc":
+            return MSVC_FLAGS
+        version = subprocess.check_output([*self.compiler.compiler_so, "--version"])
+        return GCC_FLAGS + (NOT_FOR_CLANG if b"Free Software Foundation" in version else [])
 
 
 def remove_leftovers(built: Path) -> None:

@@ -10,10 +10,11 @@ from environment import BUILD, PYTHON, QUICK_BUILD, ROOT, VALUE_TESTS, pytest
 OLDEST_NUMPY = "2.0.0"
 NEWEST_PYTHON = "3.15"
 NEWEST_KNOWN_NUMPY = "2.6.0"
+ERRORS_AND_LAYOUTS = ["tests/methods/test_bad_input.py", "tests/methods/test_layouts.py"]
 
 
 def main(arguments: list[str]) -> None:
-    tests = arguments or [VALUE_TESTS]
+    tests = arguments or [VALUE_TESTS, *ERRORS_AND_LAYOUTS]
     environment.install_groups("values")
     environment.install_editable(ROOT)
     oldest(tests)

@@ -4,6 +4,7 @@ demo       three simulations beside NumPy's default generator
 test       the tests; further arguments go to pytest, and leave out the harness's tests
 lint       ruff, cython-lint, mypy, and the kernels under each C compiler found
 bench      ours beside every peer; further arguments go to benchmarks/compare.py
+long       10^8 values of every regime beside NumPy's; resumable
 sanitize   the tests under AddressSanitizer and UndefinedBehaviorSanitizer; --quick for fewer
 emulate    the tests of values on AArch64 and on x86-64 without AVX, under qemu-user
 avx512     the tests of values on the AVX-512 back ends, simulated by SIMDe
@@ -77,11 +78,18 @@ def bench(arguments: list[str]) -> None:
     run(PYTHON, "benchmarks/compare.py", *arguments)
 
 
+def long(arguments: list[str]) -> None:
+    install_groups()
+    install_editable(ROOT)
+    run(PYTHON, "tools/long_values.py", *arguments)
+
+
 JOBS = {
     "demo": demo,
     "test": test,
     "lint": lint,
     "bench": bench,
+    "long": long,
     "sanitize": sanitizers.main,
     "emulate": emulation.main,
     "avx512": avx512.main,

@@ -8,7 +8,7 @@ from environment import BUILD, PYTHON, pytest
 FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # Among these, test_backends.py repeats the tests of values on every other back end.
 TESTS = ["--ignore=tests/test_ecosystem.py", "--ignore=tests/test_docs.py"]
-QUICK_TESTS = ["tests/test_contract.py", "tests/test_generator_values.py", "tests/test_fuzz.py"]
+QUICK_TESTS = ["tests/test_contract.py", "tests/methods/values", "tests/test_fuzz.py"]
 
 
 def main(arguments: list[str]) -> None:

@@ -14,8 +14,8 @@ COMPILER = "x86_64-w64-mingw32-gcc"
 FOLDER = BUILD / "windows"
 # Under Wine, Python does not start if a standard stream is a file, a socket or closed.
 WINE = ["bash", "-o", "pipefail", "-c", 'wine "$@" </dev/null 2>&1 | cat', "wine"]
-# These need a compiler, other libraries, or to measure memory as Linux does.
-LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "test_scale.py", "compiled"]
+# These need a compiler, or other libraries.
+LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "compiled"]
 # mingw-w64 brings its own of these, which round otherwise than the ones that NumPy calls.
 MATHEMATICS = [
     name + precision

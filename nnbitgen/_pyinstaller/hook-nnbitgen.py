@@ -13,6 +13,7 @@ IMPORTED_BY_CYTHON = [
     "math",
     "operator",
     "os",
+    "re",
     "sys",
     "time",
     "types",
