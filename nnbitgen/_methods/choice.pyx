@@ -1,213 +1,189 @@
-"""`choice`: evenly or by weight, and with or without replacement."""
+"""The arguments of `choice`: evenly or by weight, and with or without replacement."""
 
 import numpy as np
 
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
-from libc.string cimport memcpy
+from cpython.ref cimport Py_INCREF
+from libc.stdint cimport INT32_MAX, INT64_MAX, int64_t, uint64_t
 
+from nnbitgen._methods.arrays cimport Extent, allocate, read_integer, read_size
+from nnbitgen._methods.weights cimport read_weights
+from nnbitgen._samplers.bounded cimport bounded_job, next_up_to
+from nnbitgen._samplers.distinct cimport Distinct, distinct_job, plan_distinct
+from nnbitgen._samplers.gather cimport Gather, gather_job
+from nnbitgen._samplers.job cimport Job
+from nnbitgen._samplers.weighted cimport Weights, distinct_weighted_job, index_for, weighted_job
 from nnbitgen._stream.backend cimport Range
-from nnbitgen._methods.integers cimport filled, job_for, next_below
-from nnbitgen._stream.buffer cimport Stream
-from nnbitgen._methods.weights cimport Weights, checked_weights
-from nnbitgen._stream.bits cimport highest_bit
-
-from nnbitgen._methods.arrays cimport new_array
-from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL
-from nnbitgen._samplers.job cimport Job, plain_job, read_halves
+from nnbitgen._stream.buffer cimport next_unit
 from nnbitgen._stream.lock cimport hold, let_go
+
+
+cdef extern from "numpy/arrayobject.h":
+    object PyArray_Empty(int ndim, cnp.npy_intp *dims, cnp.dtype stolen, int fortran)
 
 cnp.import_array()
 
-cdef enum:
-    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
-
-NUMPYS = object()  # in place of a result, since a chosen item may be None
-
-# Picks items a block at a time, so that no array of indices is made.
-cdef struct Gather:
-    const Job *indices
-    const char *items
-    Py_ssize_t stride
-    size_t item_size
+NUMPYS = object()
+cdef object asarray = np.asarray, arange = np.arange  # a module's own names may be gone at shutdown
+cdef dict SCALARS = {int: np.int64, float: np.float64, str: np.str_}
 
 
-cdef inline void copy_items(
-    Gather gather, size_t size, const int64_t *indices, size_t count, char *out
-) noexcept nogil:
-    cdef size_t i
-    for i in range(count):
-        memcpy(out + i * size, gather.items + indices[i] * gather.stride, size)
-
-
-cdef size_t gathered(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
-    cdef Gather gather = (<const Gather *>job.settings)[0]
-    cdef int64_t indices[BLOCK]
-    cdef Job inner = gather.indices[0]
-    inner.scratch = job.scratch
-    cdef size_t count = inner.block(
-        stream, &inner, indices, min(wanted, <size_t>BLOCK)
-    )
-    if gather.item_size == 8:
-        copy_items(gather, 8, indices, count, <char *>out)
-    elif gather.item_size == 4:
-        copy_items(gather, 4, indices, count, <char *>out)
+cdef int64_t one_index(Engine engine, uint64_t population, p, bint masked) except -2:
+    """Return -1, having drawn nothing, if `p` is NumPy's to judge."""
+    cdef Weights weights
+    cdef int64_t index
+    if p is not None:
+        memory = read_weights(p, population, 1, True, &weights)
+        if memory is None:
+            return -1
+    hold(engine.lock)
+    if p is None:
+        index = next_up_to(engine.stream, population - 1, masked)
     else:
-        copy_items(gather, gather.item_size, indices, count, <char *>out)
+        index = index_for(&weights, next_unit(engine.stream))
+    let_go(engine.lock)
+    return index
+
+
+cdef object scalar_class(tuple items):
+    """The class that an array would give these items, if it would change nothing else; or None."""
+    cdef long long whole
+    cls = type(items[0])
+    for item in items:
+        if type(item) is not cls or cls is int and not read_integer(item, &whole):
+            return None
+        if cls is str and len(<str>item) and (<str>item)[len(<str>item) - 1] == "\0":
+            return None
+    return SCALARS.get(cls)
+
+
+cdef object array_of(a):
+    if cnp.PyArray_CheckExact(a):
+        return a
+    if type(a) is range and a and max(abs(a.start), abs(a.stop), abs(a.step)) <= INT32_MAX:
+        return arange(a.start, a.stop, a.step)
+    return asarray(a)
+
+
+cdef inline uint64_t items_in(const Extent *extent) noexcept:
+    """Return 0 if there are none, or more than any array holds."""
+    cdef uint64_t count = 1
+    cdef int i
+    for i in range(extent.ndim):
+        if extent.dims[i] == 0 or count > (INT64_MAX >> 3) // <uint64_t>extent.dims[i]:
+            return 0
+        count *= extent.dims[i]
     return count
 
 
-ctypedef fused Index:
-    uint32_t
-    int64_t
-
-
-cdef void shuffle_end(Stream *stream, Index *items, size_t length, size_t count) noexcept nogil:
-    """Fisher-Yates, stopped once the last `count` items are settled."""
-    cdef uint32_t partners[BLOCK]
-    cdef size_t i, now
-    while count:
-        now = min(count, <size_t>BLOCK)
-        for i in range(now):
-            partners[i] = next_below(stream, <uint32_t>(length - i))
-        for i in range(now):
-            length -= 1
-            items[length], items[partners[i]] = items[partners[i]], items[length]
-        count -= now
-
-
-cdef inline bint add_new(uint32_t *table, int bits, uint32_t value) noexcept nogil:
-    """Add to an open-addressed set whose empty cells are 0. Return whether the value was new."""
-    cdef size_t cell = value * 0x9E3779B97F4A7C15ULL >> (64 - bits)
-    while table[cell]:
-        if table[cell] == value + 1:
-            return False
-        cell = (cell + 1) & ((1ULL << bits) - 1)
-    table[cell] = value + 1
-    return True
-
-
-cdef object choose_distinct(Engine engine, size_t population, cnp.ndarray indices, bint shuffle):
-    cdef size_t i, count = cnp.PyArray_SIZE(indices)
-    cdef int64_t *chosen = <int64_t *>cnp.PyArray_DATA(indices)
-    cdef uint32_t value, newest
-    cdef uint32_t *table
-    if count > population:
+cdef object distinct_indices(Engine engine, uint64_t population, Extent *extent, bint shuffle):
+    cdef Distinct plan
+    if not plan_distinct(&plan, population, items_in(extent), shuffle):
         return None
-    # NumPy's rule for which algorithm to use: the values depend on it.
-    if population > 10000 and count > population // (50 if shuffle else 20):
-        everyone = np.arange(population, dtype=np.uint32)
-        table = <uint32_t *>cnp.PyArray_DATA(everyone)
-        hold(engine.lock)
-        with nogil:
-            shuffle_end(engine.stream, table, population, count)
-            for i in range(count):
-                chosen[i] = table[population - count + i]
-        let_go(engine.lock)
-        return indices
-
-    # Floyd's algorithm (Bentley and Floyd, 1987).
-    cdef int bits = highest_bit(count + count // 5) + 2
-    table_array = np.zeros(1ULL << bits, np.uint32)
-    table = <uint32_t *>cnp.PyArray_DATA(table_array)
-    hold(engine.lock)
-    with nogil:
-        for i in range(count):
-            newest = <uint32_t>(population - count + i)
-            value = next_below(engine.stream, newest + 1)
-            if not add_new(table, bits, value):
-                value = newest
-                add_new(table, bits, value)
-            chosen[i] = value
-        if shuffle:
-            shuffle_end(engine.stream, chosen, count, count)
-    let_go(engine.lock)
+    indices = allocate(extent, cnp.NPY_INT64)
+    if indices is None:
+        return None
+    cdef cnp.npy_intp words = plan.memory_words
+    cdef cnp.ndarray memory = cnp.PyArray_ZEROS(1, &words, cnp.NPY_UINT64, False)
+    plan.memory = <uint64_t *>cnp.PyArray_DATA(memory)
+    plan.chosen = <int64_t *>cnp.PyArray_DATA(indices)
+    cdef Job job = distinct_job(&plan)
+    engine.run(&job, NULL, plan.steps)
     return indices
 
 
-cdef object choose_distinct_weighted(Engine engine, size_t population, cnp.ndarray indices, p):
-    """Draw as many as are missing, drop repeats, take their weight from those found, and repeat."""
-    cdef size_t i, found = 0, count = cnp.PyArray_SIZE(indices)
-    cdef Weights weights = checked_weights(p, population, True)
-    if weights is None or <size_t>np.count_nonzero(weights.weights) < count:
+cdef object gathered(Engine engine, const Job *indices, cnp.ndarray items, Extent *extent):
+    cdef cnp.ndarray result
+    Py_INCREF(items.descr)
+    try:
+        result = PyArray_Empty(extent.ndim, extent.dims, items.descr, False)
+    except (ValueError, MemoryError):
         return None
-    cdef double *left = <double *>cnp.PyArray_DATA(weights.weights)
-    cdef int64_t *chosen = <int64_t *>cnp.PyArray_DATA(indices)
-    cdef Job job
-    while True:
-        job = weights.job(count - found)
-        engine.run(&job, chosen + found, count - found)
-        for i in range(found, count):
-            chosen[found] = chosen[i]
-            found += left[chosen[i]] != 0
-            left[chosen[i]] = 0
-        if found == count:
-            return indices
-        PyErr_CheckSignals()
-        weights.accumulate()
-
-
-cdef object choose_replacing(Engine engine, size_t population, result, p, cnp.ndarray items):
-    """Fill `result` with indices, or with `items` if those are given."""
-    cdef Range bounds = Range(0, population - 1, 0, 0, sizeof(int64_t))
-    cdef Job indices = job_for(&bounds, False)
-    if p is not None:
-        weights = checked_weights(p, population, False)
-        if weights is None:
-            return None
-        indices = weights.job(cnp.PyArray_SIZE(result))
-    if items is None:
-        return filled(engine, &indices, result)
     cdef Gather gather = Gather(
-        &indices, cnp.PyArray_BYTES(items), cnp.PyArray_STRIDE(items, 0), items.itemsize
+        indices, cnp.PyArray_BYTES(items), cnp.PyArray_STRIDE(items, 0), cnp.PyArray_ITEMSIZE(items)
     )
-    cdef Job job = plain_job(gathered, &gather, gather.item_size, indices.item_bits)
-    return filled(engine, &job, result)
+    cdef Job job = gather_job(&gather)
+    engine.run_in_grains(&job, cnp.PyArray_DATA(result), cnp.PyArray_SIZE(result), 1)
+    return result
 
 
-cdef object choose(Engine engine, a, size, replace, p, axis, shuffle):
-    """Return the choice from an int or an array, or NUMPYS if it is NumPy's to make."""
-    cdef bint from_array = cnp.PyArray_CheckExact(a)
-    if (
-        not (type(replace) is type(shuffle) is bool and type(axis) is int)
-        or not (size is None or type(size) is int or (type(size) is tuple and len(size)))
-        or not (-a.ndim <= axis < a.ndim if from_array else type(a) is int)
-    ):
-        return NUMPYS
-    length = a.shape[axis] if from_array else a
-    if not 1 < length <= UINT32_MAX:
-        return NUMPYS
-    cdef size_t population = length
-    cdef bint plain_items = (
-        from_array
-        and cnp.PyArray_NDIM(a) == 1
-        and cnp.PyArray_ISNUMBER(a)
-        and cnp.PyArray_ISNOTSWAPPED(a)
-        and a.dtype.metadata is None
-    )
-    cdef bint gathers = plain_items and replace and size is not None
-
-    if size is None and replace and p is None:
-        hold(engine.lock)
-        index = next_below(engine.stream, <uint32_t>population)
-        let_go(engine.lock)
-        result = index
+cdef object sample(
+    Engine engine, uint64_t population, Extent *extent, bint replace, p, items, bint masked
+):
+    """Return indices, or `items` if those are given; or None, to leave the call to NumPy."""
+    cdef size_t count = items_in(extent)
+    cdef Weights weights
+    cdef Range bounds
+    cdef Job job
+    if p is None:
+        job = bounded_job(&bounds, 0, population - 1, 64, masked)
     else:
-        type_number = cnp.PyArray_TYPE(a) if gathers else cnp.NPY_INT64
-        result = new_array(1 if size is None else size, type_number)
-        if result is None or cnp.PyArray_SIZE(result) == 0:
+        memory = read_weights(p, population, count, replace, &weights)
+        if memory is None:
+            return None
+        job = weighted_job(&weights, count) if replace else distinct_weighted_job(&weights, count)
+    if items is not None:
+        return gathered(engine, &job, items, extent)
+    indices = allocate(extent, cnp.NPY_INT64)
+    if indices is not None:
+        engine.run_in_grains(&job, cnp.PyArray_DATA(indices), count, replace)
+    return indices
+
+
+cdef inline bint is_plain_vector(cnp.ndarray array) noexcept:
+    """Whether its items are copied as bytes, and indexing copies one as `take` does."""
+    return cnp.PyArray_NDIM(array) == 1 and cnp.PyArray_ITEMSIZE(array) and (
+        cnp.PyArray_ISNUMBER(array) or cnp.PyArray_ISSTRING(array)
+    )
+
+
+cdef object choose(Engine engine, a, size, replace, p, axis, shuffle, bint masked):
+    """Return the choice, or NUMPYS, having drawn nothing, if it is NumPy's to make."""
+    cdef long long population, along
+    cdef int64_t index
+    if not (type(replace) is type(shuffle) is bool and read_integer(axis, &along)):
+        return NUMPYS
+    cdef bint single = size is None and replace is True, plain = False
+    cdef cnp.ndarray array = None
+    if single and along == 0 and (type(a) is list or type(a) is tuple) and a:
+        items = tuple(a)
+        cls = scalar_class(items)
+        if cls is not None:  # no array need be made
+            index = one_index(engine, len(items), p, masked)
+            return NUMPYS if index < 0 else cls(items[index])
+    if not read_integer(a, &population):
+        array = array_of(a)  # the last of users' code to run
+        if not -cnp.PyArray_NDIM(array) <= along < cnp.PyArray_NDIM(array):
             return NUMPYS
-        if replace:
-            result = choose_replacing(engine, population, result, p, a if gathers else None)
-        elif p is not None:
-            result = choose_distinct_weighted(engine, population, result, p)
-        else:
-            result = choose_distinct(engine, population, result, shuffle)
-        if result is None:
+        if masked and cnp.PyArray_NDIM(array) > 1:
             return NUMPYS
-        if size is None:
-            result = result.item()
-    if gathers or not from_array:
-        return result
-    return a[result] if plain_items else a.take(result, axis)
+        along += cnp.PyArray_NDIM(array) if along < 0 else 0
+        population, plain = cnp.PyArray_DIM(array, <int>along), is_plain_vector(array)
+    if population < 1:
+        return NUMPYS
+
+    cdef Extent extent
+    extent.ndim = 0
+    if single:
+        index = one_index(engine, population, p, masked)
+        if index < 0:
+            return NUMPYS
+        chosen = index
+    elif size is not None and not (read_size(size, &extent) and extent.ndim and items_in(&extent)):
+        return NUMPYS
+    elif replace is True and plain:
+        chosen = sample(engine, population, &extent, True, p, array, masked)
+        return NUMPYS if chosen is None else chosen
+    elif replace is False and items_in(&extent) > <uint64_t>population:
+        return NUMPYS
+    elif replace is False and p is None:
+        chosen = None if masked else distinct_indices(engine, population, &extent, shuffle)
+    else:
+        chosen = sample(engine, population, &extent, replace, p, None, masked)
+    if chosen is None:
+        return NUMPYS
+    if size is None and not single:
+        chosen = chosen.item()
+    if array is None:
+        return chosen
+    return array[chosen] if plain or masked else array.take(chosen, along)

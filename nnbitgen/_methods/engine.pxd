@@ -42,7 +42,15 @@ cdef class Engine:
             return False
         return path.status == AGREES or self.on_probation or path.check(self.owner)
 
+    cdef inline bint keeps(self, generator, str method) except -1:
+        """Whether the generator has not overridden this method of the owner's."""
+        if type(generator) is self.owner:
+            return True
+        return getattr(getattr(generator, method), "__func__", None) is getattr(self.owner, method)
+
     cdef int run(self, Job *job, void *out, size_t count) except -1
+    cdef int run_in_grains(self, Job *job, void *out, size_t count, size_t grain) except -1
+    cdef int run_with_gil(self, Job *job, void *out, size_t count) except -1
     cdef int run_stretches(
         self, Job *job, void *out, size_t count, NextStretch next_stretch, void *context
     ) except -1

@@ -47,6 +47,12 @@ cdef struct Filling:
     size_t left_in_stretch
     NextStretch next_stretch
     void *context
+    size_t grain
+    bint needs_gil
+
+
+cdef inline Filling plain_filling(Job *job, void *out, size_t count) noexcept:
+    return Filling(NULL, job, <char *>out, count, count, NULL, NULL, 0, False)
 
 
 cdef void advance(Filling *filling, bint timed) noexcept nogil:
@@ -72,8 +78,11 @@ cdef int complete(Filling *filling) except -1:
             advance(filling, False)
         while filling.left and not filling.job.out_of_memory:
             # Ctrl-C is heard once a second: taking the GIL back can cost milliseconds.
-            with nogil:
+            if filling.needs_gil:
                 advance(filling, True)
+            else:
+                with nogil:
+                    advance(filling, True)
             if filling.left:
                 PyErr_CheckSignals()
     finally:
@@ -98,22 +107,41 @@ cdef class Engine:
 
     cdef int run(self, Job *job, void *out, size_t count) except -1:
         """Write `count` items. Array parameters are contiguous."""
-        return self.run_stretches(job, out, count, NULL, NULL)
+        return self.run_in_grains(job, out, count, job.sampler != NULL)
+
+    cdef int run_in_grains(self, Job *job, void *out, size_t count, size_t grain) except -1:
+        """As `run`, for a job that keeps nothing but its place in the stream from each multiple
+        of `grain` items to the next, so that threads may share it. A grain of 0 promises nothing.
+        """
+        cdef Filling filling = plain_filling(job, out, count)
+        filling.grain = grain
+        return complete_locked(self, &filling)
+
+    cdef int run_with_gil(self, Job *job, void *out, size_t count) except -1:
+        """As `run`, for a job that moves Python objects."""
+        cdef Filling filling = plain_filling(job, out, count)
+        filling.needs_gil = True
+        return complete_locked(self, &filling)
 
     cdef int run_stretches(
         self, Job *job, void *out, size_t count, NextStretch next_stretch, void *context
     ) except -1:
-        cdef Filling filling
-        cdef size_t done = 0
-        hold(self.lock)
-        try:
-            if self.threads > 1 and next_stretch == NULL:
-                done = share_out(self.stream, job, <char *>out, count, self.threads)
-            filling = Filling(
-                self.stream, job, <char *>out + done * job.item_size, count - done,
-                count - done if next_stretch == NULL else 0, next_stretch, context,
-            )
-            complete(&filling)
-        finally:
-            let_go(self.lock)
-        return 0
+        cdef Filling filling = plain_filling(job, out, count)
+        filling.left_in_stretch, filling.next_stretch, filling.context = 0, next_stretch, context
+        return complete_locked(self, &filling)
+
+
+cdef inline int complete_locked(Engine engine, Filling *filling) except -1:
+    cdef size_t done
+    filling.stream = engine.stream
+    hold(engine.lock)
+    try:
+        if engine.threads > 1 and filling.next_stretch == NULL:
+            done = share_out(engine.stream, filling.job, filling.out, filling.left, engine.threads)
+            filling.out += done * filling.job.item_size
+            filling.left -= done
+            filling.left_in_stretch -= done
+        complete(filling)
+    finally:
+        let_go(engine.lock)
+    return 0

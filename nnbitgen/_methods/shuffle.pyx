@@ -1,184 +1,208 @@
-"""Fisher-Yates shuffles. A block of partners is drawn first and swapped after, so that no branch
-depends on a draw and the processor can overlap the swaps' cache misses."""
+"""The arguments of `shuffle`, `permutation` and `permuted`."""
+
+import numpy as np
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
-from libc.string cimport memcpy
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.stdint cimport UINT32_MAX
 
+from nnbitgen._methods.arrays cimport read_integer
+from nnbitgen._samplers.job cimport Job
+from nnbitgen._samplers.shuffles cimport (
+    MOST_AXES,
+    Shuffle,
+    add_axis,
+    alike_block,
+    alike_job,
+    apart_job,
+    start_shuffle,
+)
 from nnbitgen._stream.buffer cimport Stream
-from nnbitgen._stream.bits cimport highest_bit
 
-from nnbitgen._methods.arrays cimport new_array
-from nnbitgen._methods.engine cimport WORTH_RELEASING_GIL
-from nnbitgen._samplers.job cimport Job, plain_job, read_halves
-from nnbitgen._stream.lock cimport hold, let_go
+
+cdef extern from "numpy/arrayobject.h":
+    bint holds_objects "PyDataType_REFCHK" (cnp.dtype dtype)
 
 cnp.import_array()
 
-cdef enum:
-    BLOCK = 1024  # the most draws taken at once: they stay in the L1 cache
+cdef object arange = np.arange, copyto = np.copyto  # a module's own names may be gone at shutdown
 
-# `rows` sequences of `length` items.
-cdef struct Layout:
-    char *data
-    size_t length
-    Py_ssize_t stride
-    size_t item_size
-    size_t rows
-    Py_ssize_t row_stride
+cdef struct ListShuffle:
+    Shuffle shuffle  # first, so that the job's settings are both
+    PyObject *items
+    bint shrunk
 
 
-cdef size_t draw_partners(Stream *stream, size_t last, uint32_t *partners) noexcept nogil:
-    """Draw partners for some of the items from `last` > 0 down, and return for how many."""
-    cdef uint64_t scratch[(BLOCK >> 1) + 2]
-    # Each item takes at least one draw, so these are never too many.
-    cdef size_t count = min(last, <size_t>BLOCK), i = 0, top = last
-    cdef uint32_t *draws = read_halves(stream, &scratch[1], count)
-    cdef size_t mask, partner, stop
-    while i < count:
-        # The mask holds until the item's index drops to half of it, one step a draw at most.
-        mask = (2ULL << highest_bit(last)) - 1
-        stop = min(count, i + last - mask // 2)
-        while i < stop:
-            partner = draws[i] & mask
-            partners[top - last] = <uint32_t>partner
-            last -= partner <= last
-            i += 1
-    return top - last
+cdef size_t list_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept with gil:
+    cdef ListShuffle *state = <ListShuffle *>job.settings
+    cdef list items = <list>state.items
+    with cython.critical_section(items):
+        # A signal's handler or another thread may have changed the list since the last block.
+        state.shrunk |= <size_t>len(items) <= state.shuffle.along.at
+        if state.shrunk:
+            return wanted
+        state.shuffle.row = <char *>PySequence_Fast_ITEMS(items)
+        return alike_block(stream, job, out, wanted)
 
 
-cdef inline void swap(char *x, char *y, size_t size) noexcept nogil:
-    cdef char first[64]
-    cdef char second[64]
-    memcpy(first, x, size)
-    memcpy(second, y, size)
-    memcpy(x, second, size)
-    memcpy(y, first, size)
-
-
-cdef inline void swap_items(
-    char *data, Py_ssize_t stride, size_t size, size_t last, const uint32_t *partners, size_t count
-) noexcept nogil:
-    cdef size_t i, done
-    cdef char *x = data + <Py_ssize_t>last * stride
-    cdef char *y
-    for i in range(count):
-        y = data + <Py_ssize_t>partners[i] * stride
-        done = 0
-        while size - done >= 64:
-            swap(x + done, y + done, 64)
-            done += 64
-        while size - done >= 8:
-            swap(x + done, y + done, 8)
-            done += 8
-        if size - done >= 4:
-            swap(x + done, y + done, 4)
-            done += 4
-        while done < size:
-            swap(x + done, y + done, 1)
-            done += 1
-        x -= stride
-
-
-cdef void shuffle_rows_alike(Stream *stream, Layout layout) noexcept nogil:
-    cdef uint32_t partners[BLOCK]
-    cdef size_t row, count, last = layout.length - 1
-    cdef char *data
-    while last:
-        count = draw_partners(stream, last, partners)
-        for row in range(layout.rows):
-            data = layout.data + <Py_ssize_t>row * layout.row_stride
-            # The commonest sizes get a copy of the loop in which a swap is four moves.
-            if layout.item_size == 8:
-                swap_items(data, layout.stride, 8, last, partners, count)
-            elif layout.item_size == 4:
-                swap_items(data, layout.stride, 4, last, partners, count)
-            else:
-                swap_items(data, layout.stride, layout.item_size, last, partners, count)
-        last -= count
-
-
-@cython.boundscheck(True)
 cdef int shuffle_list(Engine engine, list items) except -1:
-    cdef uint32_t partners[BLOCK]
-    cdef Py_ssize_t i, count, last = len(items) - 1
-    hold(engine.lock)
-    try:
-        while last > 0:
-            count = draw_partners(engine.stream, last, partners)
-            for i in range(count):
-                items[last], items[partners[i]] = items[partners[i]], items[last]
-                last -= 1
-    finally:
-        let_go(engine.lock)
+    cdef ListShuffle state
+    cdef size_t length = len(items)
+    if length < 2:
+        return 0
+    start_shuffle(&state.shuffle, NULL, sizeof(PyObject *), length, sizeof(PyObject *))
+    state.items, state.shrunk = <PyObject *>items, False
+    cdef Job job = alike_job(&state.shuffle)
+    job.block = list_block
+    engine.run_with_gil(&job, NULL, length - 1)
+    if state.shrunk:
+        raise IndexError("the list shrank while it was being shuffled")
     return 0
 
 
-cdef int checked_axis(cnp.ndarray array, axis) except -2:
+cdef inline int plain_axis(cnp.ndarray array, axis) except -2:
     """Return `axis` counted from the front, or -1 unless shuffling along it is plainly valid."""
+    cdef long long index
     cdef int ndim = cnp.PyArray_NDIM(array)
-    if type(axis) is not int or not -ndim <= axis < ndim or cnp.PyArray_NBYTES(array) == 0:
+    if not read_integer(axis, &index) or not -ndim <= index < ndim or ndim > MOST_AXES:
         return -1
-    cdef int index = axis % <object>ndim
-    return index if <size_t>cnp.PyArray_DIM(array, index) <= UINT32_MAX else -1
+    index += ndim if index < 0 else 0
+    if cnp.PyArray_NBYTES(array) == 0 or <size_t>cnp.PyArray_DIM(array, <int>index) > UINT32_MAX:
+        return -1
+    return <int>index
 
 
-cdef bint shuffle_in_place(Engine engine, x, axis) except -1:
-    """Return False, having done nothing, if this is NumPy's to shuffle."""
-    if type(x) is list and type(axis) is int and axis == 0 and len(x) <= UINT32_MAX:
-        shuffle_list(engine, x)
-        return True
-    if not cnp.PyArray_CheckExact(x) or not cnp.PyArray_ISWRITEABLE(x):
-        return False
-    cdef cnp.ndarray array = x
-    cdef int index = checked_axis(array, axis)
-    if index < 0:
-        return False
-    cdef Layout layout = Layout(
-        cnp.PyArray_BYTES(array), cnp.PyArray_DIM(array, index), cnp.PyArray_STRIDE(array, index),
-        cnp.PyArray_ITEMSIZE(array), 1, 0,
+cdef inline void sort_axes(cnp.ndarray array, int *order) noexcept:
+    """List the axes from the longest stride to the shortest."""
+    cdef const cnp.npy_intp *strides = cnp.PyArray_STRIDES(array)
+    cdef int axis, i
+    for axis in range(cnp.PyArray_NDIM(array)):
+        i = axis
+        while i and abs(strides[order[i - 1]]) < abs(strides[axis]):
+            order[i] = order[i - 1]
+            i -= 1
+        order[i] = axis
+
+
+cdef bint is_plainly_writable(cnp.ndarray array) noexcept:
+    """Whether it may be written without a warning, and no two of its items overlap."""
+    cdef int usual = (
+        cnp.NPY_ARRAY_C_CONTIGUOUS | cnp.NPY_ARRAY_F_CONTIGUOUS | cnp.NPY_ARRAY_OWNDATA
+        | cnp.NPY_ARRAY_ALIGNED
     )
-    if layout.length == 1:
-        return True
-    if cnp.PyArray_ISONESEGMENT(array):
-        # All that lies inside the axis is one item; all that lies outside it, more rows.
-        layout.item_size = layout.stride
-        layout.row_stride = layout.length * layout.item_size
-        layout.rows = cnp.PyArray_NBYTES(array) // layout.row_stride
-    elif cnp.PyArray_NDIM(array) > 1 or <size_t>abs(layout.stride) < layout.item_size:
+    # NumPy marks the results of `broadcast_arrays` with a private flag.
+    if cnp.PyArray_FLAGS(array) & ~usual != cnp.NPY_ARRAY_WRITEABLE:
         return False
-
-    # Another thread must not see an object's pointer halfway through a swap.
-    cdef bint keep_gil = cnp.PyArray_SIZE(array) < WORTH_RELEASING_GIL or x.dtype.hasobject
-    hold(engine.lock)
-    if keep_gil:
-        shuffle_rows_alike(engine.stream, layout)
-    else:
-        with nogil:
-            shuffle_rows_alike(engine.stream, layout)
-    let_go(engine.lock)
+    if cnp.PyArray_ISONESEGMENT(array):
+        return True
+    cdef int order[MOST_AXES]
+    cdef Py_ssize_t length, stride, reach = cnp.PyArray_ITEMSIZE(array)
+    cdef int i
+    sort_axes(array, order)
+    for i in reversed(range(cnp.PyArray_NDIM(array))):
+        length, stride = cnp.PyArray_DIM(array, order[i]), abs(cnp.PyArray_STRIDE(array, order[i]))
+        if length > 1 and stride < reach:
+            return False
+        reach += (length - 1) * stride
     return True
 
 
-cdef object permuted_copy(Engine engine, x, axis):
-    """Return a copy with each slice along `axis` shuffled on its own, or None to leave it."""
-    if not cnp.PyArray_CheckExact(x):
+cdef bint has_gaps(dtype) except -1:
+    """Whether an item may have bytes that are in none of its fields."""
+    dtype, end = dtype.base, 0
+    for name in dtype.names or ():
+        field, offset = dtype.fields[name][:2]
+        if offset != end or has_gaps(field):
+            return True
+        end += field.itemsize
+    return dtype.names is not None and end != dtype.itemsize
+
+
+cdef int shuffle_array(Engine engine, cnp.ndarray array, int axis, bint apart) except -1:
+    cdef Shuffle shuffle
+    cdef int order[MOST_AXES]
+    cdef int i, other
+    cdef size_t length = cnp.PyArray_DIM(array, axis)
+    if length < 2:
+        return 0
+    start_shuffle(
+        &shuffle, cnp.PyArray_BYTES(array), cnp.PyArray_ITEMSIZE(array), length,
+        cnp.PyArray_STRIDE(array, axis),
+    )
+    sort_axes(array, order)
+    for i in range(cnp.PyArray_NDIM(array)):
+        other = i if apart else order[i]  # rows that are shuffled alike may come in any order
+        if other != axis:
+            add_axis(&shuffle, cnp.PyArray_DIM(array, other), cnp.PyArray_STRIDE(array, other))
+    cdef size_t swaps = (length - 1) * (shuffle.rows if apart else 1)
+    cdef Job job = apart_job(&shuffle) if apart else alike_job(&shuffle)
+    if holds_objects(array.descr):  # another thread must not see a pointer halfway through a swap
+        return engine.run_with_gil(&job, NULL, swaps)
+    return engine.run(&job, NULL, swaps)
+
+
+cdef bint shuffle_in_place(Engine engine, x, axis) except -1:
+    if type(x) is list and type(axis) is int and axis == 0 and <size_t>len(x) <= UINT32_MAX:
+        shuffle_list(engine, x)
+        return True
+    cdef int index = plain_axis(x, axis) if cnp.PyArray_CheckExact(x) else -1
+    if index < 0 or not is_plainly_writable(x):
+        return False
+    # In one dimension NumPy moves whole items. In more, it moves only their fields.
+    if cnp.PyArray_NDIM(x) > 1 and cnp.PyArray_TYPE(x) == cnp.NPY_VOID and has_gaps(x.dtype):
+        return False
+    shuffle_array(engine, x, index, False)
+    return True
+
+
+cdef inline cnp.ndarray shuffled_indices(Engine engine, length):
+    cdef cnp.ndarray indices = arange(length)
+    shuffle_array(engine, indices, 0, False)
+    return indices
+
+
+cdef object shuffled_copy(Engine engine, x, axis):
+    cdef long long length
+    if read_integer(x, &length):
+        return shuffled_indices(engine, x) if 0 <= length <= UINT32_MAX else None
+    cdef bint is_sequence = type(x) is list or type(x) is tuple or type(x) is range
+    if not is_sequence and not cnp.PyArray_CheckExact(x):
         return None
-    cdef int index = checked_axis(x, axis)
+    cdef cnp.ndarray array = cnp.PyArray_FROM_O(x) if is_sequence else x
+    cdef int index = plain_axis(array, axis)
     if index < 0:
         return None
-    cdef cnp.ndarray array = cnp.PyArray_NewCopy(x, cnp.NPY_KEEPORDER)
-    cdef Layout layout = Layout(
-        NULL, cnp.PyArray_DIM(array, index), cnp.PyArray_STRIDE(array, index),
-        cnp.PyArray_ITEMSIZE(array), 1, 0,
-    )
-    cdef cnp.flatiter slices = cnp.PyArray_IterAllButAxis(array, &index)
-    hold(engine.lock)
-    with nogil:  # no other thread has the copy
-        while cnp.PyArray_ITER_NOTDONE(slices):
-            layout.data = <char *>cnp.PyArray_ITER_DATA(slices)
-            shuffle_rows_alike(engine.stream, layout)
-            cnp.PyArray_ITER_NEXT(slices)
-    let_go(engine.lock)
-    return array
+    if cnp.PyArray_NDIM(array) == 1:
+        array = array if is_sequence else cnp.PyArray_NewCopy(array, cnp.NPY_CORDER)
+        shuffle_array(engine, array, 0, False)
+        return array
+    indices = shuffled_indices(engine, cnp.PyArray_DIM(array, index))
+    # `take` is faster, but only here does it lay its result out as indexing does.
+    if index == 0 and cnp.PyArray_ISCARRAY_RO(array) and not cnp.PyArray_IS_F_CONTIGUOUS(array):
+        return array.take(indices, 0)
+    return array[(slice(None),) * index + (indices,)]
+
+
+cdef object permuted_apart(Engine engine, x, axis, out):
+    if type(x) is list or type(x) is tuple:
+        x = cnp.PyArray_FROM_O(x)
+    if not cnp.PyArray_CheckExact(x):
+        return None
+    cdef bint flat = axis is None
+    cdef int index = plain_axis(x, 0 if flat else axis)
+    if index < 0 or flat and <size_t>cnp.PyArray_SIZE(x) > UINT32_MAX:
+        return None
+    if out is None:
+        if flat and not cnp.PyArray_ISONESEGMENT(x) and cnp.PyArray_NDIM(x) > 1:
+            return None
+        out = cnp.PyArray_NewCopy(x, cnp.NPY_KEEPORDER)
+    elif not (cnp.PyArray_CheckExact(out) and out.shape == x.shape and is_plainly_writable(out)):
+        return None
+    elif flat and not cnp.PyArray_ISONESEGMENT(out):
+        return None
+    elif out is not x:
+        copyto(out, x, casting="safe")
+    shuffle_array(engine, cnp.PyArray_Ravel(out, cnp.NPY_ANYORDER) if flat else out, index, True)
+    return out

@@ -1,7 +1,7 @@
-/* Bounded integers by Lemire's method: a draw times the number of values, of which the high half is
-   the result and the low half decides rejection. */
+/* Bounded integers. A range whose threshold is above its span, as Lemire's never is, is masked. */
 
-/* Returns the lanes to keep. */
+/* A draw times the number of values: the high half is the result, and the low half decides
+   rejection. Returns the lanes to keep. */
 ALWAYS_INLINE unsigned lemire(Words draw, int bits, Words span, Words threshold, Words *high) {
     if (bits < 64) {
         /* The number of values, span + 1, may not fit in 32 bits. */
@@ -21,13 +21,22 @@ ALWAYS_INLINE unsigned lemire(Words draw, int bits, Words span, Words threshold,
     return lanes_below(low_bits(third, 32), add(shift_right(threshold, 32), borrow)) ^ ALL_LANES;
 }
 
-ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, const Range *range,
+/* A draw's low bits, unless they exceed the span. Returns the lanes to keep. */
+ALWAYS_INLINE unsigned masked(Words draw, Words span, Words mask, Words *low) {
+    *low = bit_and(draw, mask);
+    /* The span has the mask's top bit, so what exceeds it has that bit too, and is near it. */
+    Words excess = subtract(span, *low), top = bit_or(*low, bit_xor(span, splat(SIGN_BIT)));
+    return lanes_below(bit_and(excess, top), splat(0)) ^ ALL_LANES;
+}
+
+ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, int is_masked, const Range *range,
                                 const char *draws, size_t count, char *out) {
     Words offset = splat(range->offset), span = splat(range->span);
     Words threshold = splat(range->threshold), high;
+    Words mask = splat(UINT64_MAX >> (63 - highest_bit(range->span)));
     /* Most ranges reject so seldom that it pays to try a block as if nothing were. */
     uint64_t seldom = UINT64_MAX >> (64 - 8 * draw_size) >> 13;
-    if (count % WIDTH == 0 && range->threshold <= seldom) {
+    if (!is_masked && count % WIDTH == 0 && range->threshold <= seldom) {
         unsigned always_kept = ALL_LANES;
         UNROLL(4)
         for (size_t i = 0; i < count; i += WIDTH) {
@@ -40,7 +49,9 @@ ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, const Range *range
     size_t kept = 0, i = 0;
 #define STEP(present)                                                                   \
     Words draw = load_widened(draws + i * draw_size, draw_size);                        \
-    unsigned lanes = lemire(draw, 8 * draw_size, span, threshold, &high) & (present);   \
+    unsigned lanes = is_masked ? masked(draw, span, mask, &high)                        \
+                               : lemire(draw, 8 * draw_size, span, threshold, &high);   \
+    lanes &= (present);                                                                 \
     store_narrowed(out + kept * item_size, pack(add(high, offset), lanes), item_size);  \
     kept += count_lanes(lanes)
     UNROLL(2)
@@ -54,12 +65,18 @@ ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, const Range *range
     return kept;
 }
 
+ALWAYS_INLINE size_t bounded_by(int is_masked, const Range *range, const void *draws, size_t count,
+                                void *out) {
+    if (range->item_size == 1) return bounded_as(1, 1, is_masked, range, draws, count, out);
+    if (range->item_size == 2) return bounded_as(2, 2, is_masked, range, draws, count, out);
+    if (range->item_size == 4) return bounded_as(4, 4, is_masked, range, draws, count, out);
+    if (range->draw_size == 4) return bounded_as(4, 8, is_masked, range, draws, count, out);
+    return bounded_as(8, 8, is_masked, range, draws, count, out);
+}
+
 static size_t bounded(const Range *range, const void *draws, size_t count, void *out) {
-    if (range->item_size == 1) return bounded_as(1, 1, range, draws, count, out);
-    if (range->item_size == 2) return bounded_as(2, 2, range, draws, count, out);
-    if (range->item_size == 4) return bounded_as(4, 4, range, draws, count, out);
-    if (range->draw_size == 4) return bounded_as(4, 8, range, draws, count, out);
-    return bounded_as(8, 8, range, draws, count, out);
+    if (range->threshold > range->span) return bounded_by(1, range, draws, count, out);
+    return bounded_by(0, range, draws, count, out);
 }
 
 /* Bit i of each byte becomes byte i of a word. */

@@ -1,1 +1,0 @@
-# Compiled; only other compiled modules use it.
