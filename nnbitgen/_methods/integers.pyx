@@ -103,6 +103,10 @@ cdef inline object draw_in_range(
     return result
 
 
+cdef inline bint has_items(Extent *extent) noexcept:
+    return cnp.PyArray_MultiplyList(extent.dims, extent.ndim) != 0
+
+
 cdef object plain_bounds(value, IntegerType kind):
     """Return an array of integers that int64 holds, or None."""
     if type(value) is int or type(value) is list or type(value) is tuple or is_exact_scalar(value):
@@ -130,17 +134,20 @@ cdef bint ranges_are_valid(Job *job, Operands *operands, Extent *extent, Integer
 
 
 cdef object draw_in_ranges(
-    Engine engine, IntegerType kind, low, high, size, bint endpoint, bint masked
+    Engine engine, IntegerType kind, low, high, size, dtype, bint endpoint, bint masked
 ):
-    cdef list bounds = [plain_bounds(low, kind), plain_bounds(high, kind)]
     cdef Extent narrow, extent
+    if size is not None and not (read_size(size, &extent) and has_items(&extent)):
+        return None  # NumPy does not look at the bounds of an empty result
+    cdef list bounds = [plain_bounds(low, kind), plain_bounds(high, kind)]
     narrow.ndim = 0
     for array in bounds:
         if array is None or cnp.PyArray_NDIM(array) > MOST_DIMENSIONS or not widen(&narrow, array):
             return None
-    extent = narrow
-    if not narrow.ndim or not (size is None or read_size(size, &extent)):
-        return None
+    if not narrow.ndim:
+        return draw_integers(engine, int(low), int(high), size, dtype, endpoint, masked)
+    if size is None:
+        extent = narrow
     result = allocate(&extent, kind.dtype.type_num) if broadcasts_to(&narrow, &extent) else None
     if result is None or cnp.PyArray_SIZE(result) == 0:
         return None
@@ -192,7 +199,7 @@ cdef object draw_integers(Engine engine, low, high, size, dtype, bint endpoint, 
             return None
         least, greatest = PyLong_AsUnsignedLongLongMask(low), PyLong_AsUnsignedLongLongMask(high)
     else:
-        return draw_in_ranges(engine, kind, low, high, size, endpoint, masked)
+        return draw_in_ranges(engine, kind, low, high, size, dtype, endpoint, masked)
     return draw_in_range(engine, kind, least, greatest - least, size, dtype, masked)
 
 

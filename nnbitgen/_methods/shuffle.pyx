@@ -7,6 +7,7 @@ cimport numpy as cnp
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.stdint cimport UINT32_MAX
+from libc.stdlib cimport llabs
 
 from nnbitgen._methods.arrays cimport read_integer
 from nnbitgen._samplers.job cimport Job
@@ -80,7 +81,7 @@ cdef inline void sort_axes(cnp.ndarray array, int *order) noexcept:
     cdef int axis, i
     for axis in range(cnp.PyArray_NDIM(array)):
         i = axis
-        while i and abs(strides[order[i - 1]]) < abs(strides[axis]):
+        while i and llabs(strides[order[i - 1]]) < llabs(strides[axis]):
             order[i] = order[i - 1]
             i -= 1
         order[i] = axis
@@ -102,7 +103,8 @@ cdef bint is_plainly_writable(cnp.ndarray array) noexcept:
     cdef int i
     sort_axes(array, order)
     for i in reversed(range(cnp.PyArray_NDIM(array))):
-        length, stride = cnp.PyArray_DIM(array, order[i]), abs(cnp.PyArray_STRIDE(array, order[i]))
+        length = cnp.PyArray_DIM(array, order[i])
+        stride = llabs(cnp.PyArray_STRIDE(array, order[i]))
         if length > 1 and stride < reach:
             return False
         reach += (length - 1) * stride

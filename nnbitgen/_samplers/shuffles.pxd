@@ -4,6 +4,7 @@
 # processor can overlap the swaps' cache misses. These jobs' items are swaps: they write no output.
 
 from libc.stdint cimport uint32_t
+from libc.stdlib cimport llabs
 from libc.string cimport memcpy
 
 from nnbitgen._samplers.bounded cimport mask_over
@@ -156,7 +157,9 @@ cdef inline size_t alike_block(Stream *stream, Job *job, void *out, size_t wante
     cdef size_t count = draw_block(stream, job, shuffle, wanted), done = 0
     cdef const Axis *inner = &shuffle.across[max(shuffle.axes - 1, 0)]
     # The inner loop crosses the rows, if it would otherwise be short or take longer steps.
-    cdef bint tiled = shuffle.axes and (count < 16 or abs(inner.stride) < abs(shuffle.along.stride))
+    cdef bint tiled = shuffle.axes and (
+        count < 16 or llabs(inner.stride) < llabs(shuffle.along.stride)
+    )
     cdef Axis tile = Axis(1, inner.stride if tiled else 0, 0)
     while done < shuffle.rows:
         if tiled:
