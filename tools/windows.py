@@ -70,5 +70,6 @@ def build(system: Path, packages: Path) -> Path:
         CC=COMPILER,
         LDSHARED=f"{COMPILER} -shared -static-libgcc -specs={specs}",
         CFLAGS=f"-DNDEBUG -DMS_WIN64 -D_UCRT {headers}",
+        NNBITGEN_CFLAGS="-O1 -g0",
         SETUPTOOLS_EXT_SUFFIX=".pyd",
     )
