@@ -15,6 +15,7 @@ from numpy import arange as arange
 
 from nnbitgen import _numpy_names, _old_names  # noqa: F401 (the first acts on import)
 from nnbitgen import random as random
+from nnbitgen._compiled import get_include
 from nnbitgen._methods.generator import Generator, default_rng, fast_paths
 from nnbitgen._stream.backend import backend, backends
 from nnbitgen.generators._neural import NeuralBitGen
@@ -49,6 +50,7 @@ __all__ = [
     "default_rng",
     "distinguish",
     "fast_paths",
+    "get_include",
     "networks",
     "recover",
 ]

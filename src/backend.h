@@ -61,7 +61,14 @@ typedef struct {
                          double *out); /* padded */
     void (*poisson_products)(const double *units, size_t count, double limit, int longest,
                              uint64_t *out); /* padded fourfold */
-    void (*binomial_hats)(const Parameter *inputs, size_t count, BinomialHats *out); /* padded */
+    size_t (*find_range)(const double *values, size_t count, double low, double high,
+                         uint64_t *positions); /* padded */
+    void (*vonmises_survey)(const uint64_t *words, const double *units, size_t count, double s,
+                            double top, uint64_t *out); /* padded */
+    void (*logseries_survey)(const double *units, size_t count, double p, double r,
+                             uint64_t *out); /* padded */
+    void (*binomial_hats)(const Parameter *inputs, size_t count, double *out,
+                          size_t stride); /* padded */
     void (*binomial_inversions)(const uint64_t *words, const double *ns, const double *ps,
                                 size_t count, int64_t *out); /* padded */
 } Backend;

@@ -28,19 +28,19 @@ typedef Progress (*Trials)(const uint64_t *words, size_t count, const void *sett
     DO(PRODUCT) DO(QUOTIENT) DO(ROOT) DO(SCALED_AND_SHIFTED) DO(NEAR_LOG) DO(UNIFORM)          \
     DO(TRIANGULAR) DO(RAYLEIGH) DO(LAPLACE_INSIDE) DO(LAPLACE_OUTSIDE) DO(ODDS) DO(GAMMA_D)    \
     DO(GAMMA_C) DO(SMALL_GAMMA_TAIL) DO(SMALL_GAMMA_BASE) DO(GEOMETRIC_RATE)                   \
-    DO(GEOMETRIC_INVERSE) DO(LOGSERIES)
+    DO(GEOMETRIC_INVERSE)
 #define EACH_TRIALS(DO)                                                                        \
-    DO(OPEN_UNIT) DO(GAMMA) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO) DO(STUDENT_T)           \
+    DO(OPEN_UNIT) DO(GAMMA) DO(GAMMA_32) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO) DO(STUDENT_T)           \
     DO(NONCENTRAL_CHISQUARE) DO(NONCENTRAL_F) DO(WALD) DO(GEOMETRIC) DO(POISSON) DO(BINOMIAL)  \
-    DO(HYPERGEOMETRIC) DO(ZIPF)
+    DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK) DO(BINOMIAL_WALK)
 #define FORMULA_NAME(name) name##_FORMULA,
 #define TRIALS_NAME(name) name##_TRIALS,
 enum { EACH_FORMULA(FORMULA_NAME) FORMULA_COUNT };
 enum { EACH_TRIALS(TRIALS_NAME) TRIALS_COUNT };
 
-/* Replaces values by the C library's results. It leaves those that it cannot vouch for, lists
-   their positions, and returns how many there are. Only pow reads the exponents. */
-typedef size_t (*Certified)(double *values, size_t count, Parameter exponents, uint64_t *left);
+/* Replaces values by the C library's results. It leaves those that it cannot vouch for, and sets
+   their bits in `left`. Only pow reads the exponents. */
+typedef void (*Certified)(double *values, size_t count, Parameter exponents, uint8_t *left);
 
 /* NumPy's four ziggurats. The float32 ones take 32-bit draws. */
 enum { ZIGGURAT_NORMAL = 1, ZIGGURAT_SINGLE = 2, ZIGGURAT_KINDS = 4 };
@@ -64,7 +64,8 @@ typedef struct {
 
 /* Bounds on the probabilities of counts, in cells of equal width. The first and the last cell
    stand for all counts beyond the others. */
-#define ENVELOPE_CELLS 1024
+#define ENVELOPE_BITS 10
+#define ENVELOPE_CELLS (1 << ENVELOPE_BITS)
 typedef struct {
     double low, high;
 } Bounds;
@@ -87,19 +88,37 @@ typedef struct {
 } HypergeometricFilter;
 
 typedef struct {
+    Envelope envelope;
     double a_less_one, b, least_u;
 } ZipfFilter;
 
-/* For LANES pairs of parameters. `clearance` is how far the two numbers that are rounded down to
-   give m and p1 lie from an integer. */
+/* BTPE's set-up, each field in every lane. `doubt` is 1 where fusing changes m, and 2 where p1 is
+   a near tie. For a block of parameters the fields are columns, HAT_COLUMN apart. */
 typedef struct {
-    double clearance[LANES], m[LANES], p1[LANES], p2[LANES], p3[LANES], p4[LANES];
+    double doubt[LANES], m[LANES], p1[LANES], p2[LANES], p3[LANES], p4[LANES];
     double c[LANES], lambda_left[LANES], lambda_right[LANES];
-} BinomialHats;
+    double over_c[LANES], over_p1[LANES], over_variance[LANES], mean[LANES], skew[LANES];
+} BinomialHat;
+#define HAT_BLOCK 128
+#define HAT_COLUMN (HAT_BLOCK + 3 * LANES)
+
+/* These two are for array parameters. Their kernels count words as trials. */
+typedef struct {
+    size_t count;
+    const double *hats, *ns;
+    const uint32_t *offsets; /* of each value's words if none is rejected: 0, 1 or 2 apart */
+    const double *takes;     /* those numbers of words; 3 to leave a value to the definition */
+} BinomialWalk;
+
+typedef struct {
+    size_t count;
+    const double *means, *limits, *roots; /* limits is NULL if no mean is below 10 */
+    double *products;                     /* room for a buffer's worth, padded eightfold */
+} PoissonWalk;
 
 typedef struct {
     Envelope envelope;
-    const BinomialHats *hat;
+    const BinomialHat *hat;
 } BinomialFilter;
 
 /* Inversion's sums may differ from NumPy's by INVERSION_MARGIN + n * INVERSION_MARGIN_A_TRIAL.
@@ -107,7 +126,11 @@ typedef struct {
    before 2.4 NumPy rounded 1 - p, and then raised it to the n. */
 #define INVERSION_MARGIN 3e-13
 #define INVERSION_MARGIN_A_TRIAL 0x1p-52
+/* NumPy starts again ten deviations out, where under 1e-12 of the probability is left. */
+#define INVERSION_TAIL (1e-12 + 2 * INVERSION_MARGIN)
 #define MOST_INVERSION_STEPS 96
+
+#define NO_VALUE 128 /* added by a survey to the words of a rejected trial */
 
 #define TABLE_CELLS 256
 #define LOG_TABLE_START UINT64_C(0x3fe6a80000000000) /* 0.708: so 1 is a cell's middle */
@@ -119,10 +142,9 @@ typedef struct {
         uint64_t bits; /* of 2^(i/256), less i << 44 */
         double error;  /* relative */
     } powers[TABLE_CELLS];
-    struct Logarithm {
-        double high, low; /* of -log(inverse); the first is a multiple of 2^-42 */
-        double inverse;   /* of the cell's middle, to 9 bits */
-        double unused;
+    struct Logarithm { /* for an inverse of each cell's middle, to 9 bits */
+        double high;  /* of -log(inverse), a multiple of 2^-42 */
+        uint64_t low; /* the rest of it; but its low 21 bits are the top ones of `inverse` */
     } logarithms[TABLE_CELLS];
     double reciprocals[MOST_INVERSION_STEPS + 1];
     int numpy_fuses, wald_cancels;

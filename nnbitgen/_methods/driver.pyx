@@ -54,7 +54,8 @@ cdef enum:
     SHORT_VECTOR = 32  # a list up to this long is read without making an array
 
 cdef object FLOAT64 = np.dtype(np.float64), INT64 = np.dtype(np.int64)
-cdef object FLOAT64_SCALAR = np.float64
+cdef object FLOAT64_SCALAR = np.float64, UNSIGNED = np.unsignedinteger
+cdef tuple NUMBERS = (float, int, np.number)
 
 # A call's parameters, on their way from Python objects to a job.
 cdef struct Call:
@@ -103,7 +104,7 @@ cdef inline bint read_number(value, bint whole, Cell *cell) except -1:
         cell.real = count
         return True
     cell.count = count
-    return type(value) is int or not isinstance(value, np.unsignedinteger) or value.itemsize < 8
+    return type(value) is int or not isinstance(value, UNSIGNED) or value.itemsize < 8
 
 
 cdef inline bint read_short_vector(value, bint whole, Call *call) except -1:
@@ -126,6 +127,10 @@ cdef inline object read_argument(value, char kind, int which, Call *call):
         if read_short_vector(value, is_whole(kind), call):
             call.scalars[which].reals = &call.vector[0].real
             return True
+        if which == 0 and isinstance(value, (list, tuple)):
+            for item in value:  # NumPy has its own words for a ragged one
+                if not isinstance(item, NUMBERS):
+                    return None
     elif read_number(value, is_whole(kind), &call.scalars[which]):
         return True
     if cnp.PyArray_CheckExact(value):

@@ -1,6 +1,7 @@
 """The public Generator, put together from its methods."""
 
 import copyreg
+import sys
 
 import numpy as np
 
@@ -10,6 +11,18 @@ from nnbitgen.generators._neural import NeuralBitGen
 
 Base = np.random.Generator
 PATHS = distributions.PATHS | arrangements.PATHS
+
+cdef dict MODULES = sys.modules
+cdef bint numba_told = False
+
+
+cdef inline int tell_numba() except -1:
+    """Numba loads extensions when it first compiles, but typed lists need ours before that."""
+    global numba_told
+    if not numba_told and "numba.core.entrypoints" in MODULES:
+        numba_told = True
+        getattr(MODULES["numba.core.entrypoints"], "init_all", bool)()
+    return 0
 
 
 class Generator(distributions.Distributions, arrangements.Arrangements):
@@ -36,6 +49,7 @@ class Generator(distributions.Distributions, arrangements.Arrangements):
     __module__ = "nnbitgen"
 
     def __init__(self, bit_generator, *, threads=1):
+        tell_numba()
         engine = Engine(Generator, bit_generator, threads)
         Base(bit_generator)  # NumPy's __init__ would refuse it only after changing `self`
         Base.__init__(self, bit_generator)

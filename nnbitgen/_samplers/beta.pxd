@@ -86,7 +86,8 @@ cdef inline size_t johnk_block(
 
 
 cdef inline void beta_prepare(void *plan, const Cell *parameters) noexcept nogil:
-    (<BetaPlan *>plan)[0] = BetaPlan(shape_of(parameters[0].real), shape_of(parameters[1].real))
+    (<BetaPlan *>plan).a = shape_of(parameters[0].real)
+    (<BetaPlan *>plan).b = shape_of(parameters[1].real)
 
 
 cdef inline void beta_one(Stream *stream, const void *plan, void *out) noexcept nogil:

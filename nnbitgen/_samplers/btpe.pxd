@@ -1,27 +1,39 @@
 # Binomial counts with a mean above 30, for p <= 1/2: rejection from a triangle, a band above it and
 # two exponential tails (BTPE; Kachitvichyanukul and Schmeiser, 1988), under the authors' names.
-# The set-up is a kernel's. Lane i of its hats is lane 0 of `hat_at(hats, i)`.
+# The set-up is a kernel's.
 
-from libc.math cimport fabs, floor, fma, log, sqrt
+from libc.math cimport fabs, log, sqrt
 from libc.stdint cimport int64_t
 
-from nnbitgen._samplers.elementary cimport log_factorial, rough_log
+from nnbitgen._samplers.elementary cimport floor_within, log_factorial, rough_log
 from nnbitgen._samplers.envelope cimport Curve, Envelope, build_envelope
 from nnbitgen._samplers.job cimport Job, scalar
 from nnbitgen._samplers.numpys cimport here, numpys_binomial, numpys_binomial_of
-from nnbitgen._stream.backend cimport LANES, BinomialHats, Parameter, kernels
+from nnbitgen._stream.backend cimport LANES, Parameter, kernels
 from nnbitgen._stream.bits cimport highest_bit, unlikely
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
 
 cdef extern from "backend.h":
+    ctypedef struct BinomialHat:
+        double doubt[LANES]
+        double m[LANES]
+        double p1[LANES]
+        double p2[LANES]
+        double p3[LANES]
+        double p4[LANES]
+        double c[LANES]
+        double lambda_left[LANES]
+        double lambda_right[LANES]
+        double over_c[LANES]
+        double over_p1[LANES]
+        double over_variance[LANES]
+        double mean[LANES]
+        double skew[LANES]
+
     ctypedef struct BinomialFilter:
         Envelope envelope
-        const BinomialHats *hat
-
-
-cdef inline BinomialHats *hat_at(BinomialHats *hats, size_t i) noexcept nogil:
-    return <BinomialHats *>(<double *>(hats + i // LANES) + i % LANES)
+        const BinomialHat *hat
 
 
 cdef inline double position_margin(double m) noexcept nogil:
@@ -41,43 +53,42 @@ cdef inline double ratio_margin(int64_t n) noexcept nogil:
     return 2.0**-49 * n * (highest_bit(n) + 1) + 1e-12
 
 
-cdef inline void set_up_hat(BinomialHats *hat, double n, double p, double shift) noexcept nogil:
+cdef inline bint set_up_hat(BinomialHat *hat, int64_t n, double p) noexcept nogil:
+    """Return False if p1 is a near tie."""
     cdef Parameter inputs[3]
-    inputs[0], inputs[1], inputs[2] = scalar(&n), scalar(&p), scalar(&shift)
-    kernels.binomial_hats(inputs, 1, hat)
+    cdef double trials = n, shift = 0
+    inputs[0], inputs[1], inputs[2] = scalar(&trials), scalar(&p), scalar(&shift)
+    kernels.binomial_hats(inputs, 1, hat.doubt, LANES)
+    if unlikely(hat.doubt[0] == 1):
+        # Round parameters often make n p + p an integer. From zeros, NumPy draws its own m.
+        shift = numpys_binomial_of(0, n, p) - hat.m[0]
+        kernels.binomial_hats(inputs, 1, hat.doubt, LANES)
+    return hat.doubt[0] < 2
 
 
-cdef inline double mode_shift(const BinomialHats *hat, int64_t n, double p) noexcept nogil:
-    """By how much NumPy's m exceeds the hat's; or 2, if p1 is in doubt.
+cdef inline double near_log_probability(const BinomialHat *hat, double d) noexcept nogil:
+    """Of the count mean + d, less a constant: Stirling's formula, to the third power of d.
 
-    Round parameters often make n p + p an integer, so this near tie is no rarity.
+    With V the variance and |d| < V / 2, what is left out is under d^4 / (8 V^3) + 0.6 d^2 / V^2,
+    and 0.07 / V more covers that of the mode and Stirling's next terms.
     """
-    if not unlikely(hat.clearance[0] < position_margin(hat.m[0])):
-        return 0
-    cdef double reach = 2.195 * sqrt(n * p * (1 - p)) - 4.6 * (1 - p)
-    if not fabs(reach - floor(reach) - 0.5) < 0.5 - 2.0**-48 * (reach + 10):
-        return 2
-    if floor(fma(<double>n, p, p)) == hat.m[0]:
-        return 0
-    return numpys_binomial_of(0, n, p) - hat.m[0]  # two zeros give the triangle's middle
+    cdef double scaled = d * hat.over_variance[0]
+    return scaled * (d * (hat.skew[0] * (1.0 / 6) * scaled - 0.5) - 0.5 * hat.skew[0])
 
 
-cdef inline int height_verdict(
+cdef inline int close_verdict(
     int64_t n, double p, int64_t m, int64_t count, double height, double error
 ) noexcept nogil:
     """1 if the height is surely under the probability of `count` over that of m, -1 if surely
     above, and 0 for a near tie."""
-    cdef double variance = n * p * (1 - p), k = fabs(<double>(count - m)), scaled = k / variance
-    cdef double margin = ratio_margin(n) + (stirling_margin(variance) if k > 20 else 0)
-    if unlikely(not height > 4 * error):
+    if not 0 <= count <= n:
+        return -1
+    if not height > 4 * error:
         return 0
-    margin += 2 * error / height
-    # The authors' bounds: the ratio's logarithm is within rho of -k^2 / (2 variance).
-    cdef double rho = scaled * ((k * (k * (1.0 / 3) + 0.625) + 1.0 / 6) / variance + 0.5)
-    cdef double gap = -0.5 * k * scaled - rough_log(height)
-    if (fabs(gap) > rho + 7e-4 + margin) & (k < variance / 2 - 1):
-        return 2 * (gap > 0) - 1
-    gap = (
+    cdef double margin = ratio_margin(n) + 2 * error / height
+    if not -20 <= count - m <= 20:
+        margin += stirling_margin(n * p * (1 - p))
+    cdef double gap = (
         (log_factorial(m) - log_factorial(count))
         + (log_factorial(n - m) - log_factorial(n - count))
         + (count - m) * log(p / (1 - p)) - log(height)
@@ -86,45 +97,55 @@ cdef inline int height_verdict(
 
 
 cdef inline int64_t next_btpe(
-    Stream *stream, const BinomialHats *hat, int64_t n, double p
+    Stream *stream, const BinomialHat *hat, int64_t n, double p
 ) noexcept nogil:
     cdef double m = hat.m[0], p1 = hat.p1[0], margin = position_margin(m)
-    cdef double u, v, x, height, border, slope
-    cdef int64_t count
+    cdef double u, v, x, whole, height, border, slope, d, scaled, error, gap
     cdef size_t mark
-    cdef int verdict = -1
-    while verdict < 0:
+    cdef bint clear, on_left
+    cdef int verdict
+    while True:
         mark = here(stream)
         u = next_unit(stream) * hat.p4[0]
         v = next_unit(stream)
-        if u <= p1:
-            x, border = u - p1 * v, p1 - u
-        elif u <= hat.p2[0]:
-            x, border = (u - p1) / hat.c[0] - p1, min(u - p1, hat.p2[0] - u)
-            height = v * hat.c[0] + 1 - fabs(x) / p1
-        elif u <= hat.p3[0]:
-            slope, border = hat.lambda_left[0], min(u - hat.p2[0], hat.p3[0] - u)
-            x, height = log(v) / slope - p1, v * (u - hat.p2[0]) * slope
+        if u < p1 - margin:
+            whole = floor_within(u - p1 * v + (m + 0.5), margin, &clear)
+            if clear:
+                return <int64_t>whole
+            break
+        if u <= hat.p2[0]:
+            x, border = (u - p1) * hat.over_c[0] - p1, min(u - p1, hat.p2[0] - u)
+            height = (v * hat.c[0] + 1) - fabs(x) * hat.over_p1[0]
         else:
-            slope, border = hat.lambda_right[0], u - hat.p3[0]
-            x, height = p1 - log(v) / slope, v * border * slope
-        x += m + 0.5
-        if unlikely(not border > margin):
+            on_left = u <= hat.p3[0]
+            slope = hat.lambda_left[0] if on_left else hat.lambda_right[0]
+            border = min(u - hat.p2[0], fabs(hat.p3[0] - u))
+            x = (p1 - log(v) / slope) * (1 - 2 * on_left)
+            height = v * (u - (hat.p2[0] if on_left else hat.p3[0])) * slope
+        whole = floor_within(x + (m + 0.5), margin, &clear)
+        if unlikely(not (clear and border > margin)):
             break
-        if unlikely(not -1 < x < n + 2):
-            continue
-        count = <int64_t>(x + 1) - 1
-        if unlikely(not fabs(x - count - 0.5) < 0.5 - margin):
-            break
-        if u <= p1:
-            return count
-        if 0 <= count <= n:
-            verdict = height_verdict(n, p, <int64_t>m, count, height, margin)
-    return count if verdict > 0 else numpys_binomial(stream, mark, n, p)
+        # NumPy's quick tests are bounds on its last. To the series' error are added those of the
+        # rough logarithm and the height, and `ratio_margin` and `stirling_margin`.
+        d = whole - hat.mean[0]
+        scaled = fabs(d) * hat.over_variance[0]
+        error = 1e-3 + 1e-13 * n + hat.over_variance[0] * (0.07 if fabs(d) < 19 else 0.47)
+        error += scaled * scaled * (0.125 * fabs(d) * scaled + 0.6)
+        gap = near_log_probability(hat, d) - (
+            near_log_probability(hat, m - hat.mean[0]) + rough_log(height)
+        )
+        if unlikely(fabs(gap) < error or scaled > 0.5 or height < 1e4 * margin):
+            verdict = close_verdict(n, p, <int64_t>m, <int64_t>whole, height, margin)
+            if not verdict:
+                break
+            gap = verdict
+        if gap > 0:
+            return <int64_t>whole
+    return numpys_binomial(stream, mark, n, p)
 
 
 cdef inline void tabulate_btpe(
-    Job *job, const BinomialHats *hat, int64_t n, double p, bint flipped
+    Job *job, const BinomialHat *hat, int64_t n, double p, bint flipped
 ) noexcept nogil:
     cdef BinomialFilter *plan = <BinomialFilter *>job.scratch.tables
     cdef double variance = n * p * (1 - p)
@@ -138,4 +159,5 @@ cdef inline void tabulate_btpe(
     curve.top, curve.bottom = [<double>n, -1, p, 0], [1 - p, 0]
     curve.last, curve.mode, curve.peak, curve.deviation = n, hat.m[0], 1, sqrt(variance)
     curve.error, curve.far_error = ratio_margin(n), stirling_margin(variance)
+    curve.slack = plan.envelope.margin
     build_envelope(job, &plan.envelope, &curve)

@@ -11,6 +11,7 @@ from nnbitgen._samplers.gamma cimport (
     gamma_one,
     gammas,
     next_gamma,
+    plan_gamma,
     shape_of,
 )
 from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, scalar
@@ -40,7 +41,7 @@ cdef struct FPlan:
 
 
 cdef inline void chisquare_prepare(void *plan, const Cell *parameters) noexcept nogil:
-    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(parameters[0].real / 2), 2)
+    plan_gamma(plan, parameters[0].real / 2, 2)
 
 
 cdef inline size_t chisquare_block(
@@ -56,7 +57,7 @@ cdef inline Sampler chisquare_sampler() noexcept nogil:
 
 cdef inline void t_prepare(void *plan, const Cell *parameters) noexcept nogil:
     cdef double half = parameters[0].real / 2
-    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(half), sqrt(half))
+    plan_gamma(plan, half, sqrt(half))
 
 
 cdef inline void t_one(Stream *stream, const void *address, void *out) noexcept nogil:
@@ -83,9 +84,11 @@ cdef inline bint two_positive(const Job *job, size_t count) noexcept nogil:
     return positive(job, count) and all_within(job.parameters[1], count, DBL_MIN, DBL_MAX)
 
 
-cdef inline void f_prepare(void *plan, const Cell *parameters) noexcept nogil:
+cdef inline void f_prepare(void *address, const Cell *parameters) noexcept nogil:
     cdef double dfnum = parameters[0].real, dfden = parameters[1].real
-    (<FPlan *>plan)[0] = FPlan(shape_of(dfnum / 2), shape_of(dfden / 2), dfnum, dfden)
+    cdef FPlan *plan = <FPlan *>address
+    plan.top, plan.bottom = shape_of(dfnum / 2), shape_of(dfden / 2)
+    plan.dfnum, plan.dfden = dfnum, dfden
 
 
 cdef inline void f_one(Stream *stream, const void *address, void *out) noexcept nogil:

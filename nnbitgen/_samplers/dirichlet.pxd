@@ -31,7 +31,6 @@ from nnbitgen._stream.buffer cimport Stream
 
 
 cdef enum:
-    ALPHA_COLUMN = 6
     GAMMA_COLUMN = 7
 
 
@@ -48,7 +47,7 @@ cdef inline void break_stick(
         return
     for j in range(length - 1):
         rest = row[j]
-        plan = BetaPlan(shape_of(alphas[j]), shape_of(rest))
+        plan.a, plan.b = shape_of(alphas[j]), shape_of(rest)
         share = next_beta(stream, &plan)
         row[j], left = left * share, left * (1 - share)
         if rest == 0:
@@ -57,41 +56,51 @@ cdef inline void break_stick(
 
 
 cdef inline void redo_gamma(Stream *stream, Job *job, size_t i, void *out) noexcept nogil:
-    cdef Shape shape = Shape(
-        job.scratch.columns[<int>ALPHA_COLUMN][i], job.scratch.columns[0][i],
-        job.scratch.columns[1][i],
-    )
+    cdef Shape shape
+    shape.d, shape.c = job.scratch.columns[0][i], job.scratch.columns[1][i]
+    shape.shape = job.scratch.columns[2][i]
     (<double *>out)[i] = next_gamma(stream, &shape)
 
 
-cdef inline void draw_gammas(
-    Stream *stream, Job *job, const double *alphas, bint equal, double *out, size_t count
+cdef inline void tile_shapes(
+    Job *job, const double *alphas, size_t length, size_t count
 ) noexcept nogil:
-    cdef double *shapes = job.scratch.columns[<int>ALPHA_COLUMN]
+    """Put d, c and the shape in the first three columns, for `count` gammas that go round."""
+    cdef double *shapes = job.scratch.columns[2]
+    cdef Parameter unused[2]
+    cdef size_t i
+    for i in range(count):
+        shapes[i] = alphas[i] if i < length else shapes[i - length]
+    derive_shape(job, count, each(shapes), 0, 1, unused, 0)
+
+
+cdef inline void draw_tiled(Stream *stream, Job *job, double *out, size_t count) noexcept nogil:
     cdef double *values = job.scratch.columns[<int>GAMMA_COLUMN]
     cdef Parameter inputs[3]
     cdef double scale = 1
-    cdef size_t i, now, done = 0, j = 0, length = job.length
-    cdef Shape shape
-    while count - done >= FEW:
-        now = min(count - done, <size_t>BLOCK)
-        if equal and alphas[0] == 1:
-            now = exponentials(stream, job, values, now)
-        elif equal and alphas[0] < 1:
-            now = small_gammas(stream, job, alphas[0], values, now)
+    inputs[0], inputs[1] = each(job.scratch.columns[0]), each(job.scratch.columns[1])
+    inputs[2] = scalar(&scale)
+    attempt(stream, job, GAMMA_TRIALS, 2, inputs, redo_gamma, values, count)
+    memcpy(out, values, count * sizeof(double))
+
+
+cdef inline void draw_alike(
+    Stream *stream, Job *job, double shape, double *out, size_t count
+) noexcept nogil:
+    """For a shape of at most 1."""
+    cdef double *values = job.scratch.columns[<int>GAMMA_COLUMN]
+    cdef Shape prepared = shape_of(shape)
+    cdef size_t made, done = 0
+    while done < count:
+        made = min(count - done, <size_t>BLOCK)
+        if made < 2 * FEW:
+            values[0], made = next_gamma(stream, &prepared), 1
+        elif shape == 1:
+            made = exponentials(stream, job, values, made)
         else:
-            for i in range(now):
-                shapes[i] = alphas[j]
-                j = j + 1 if j + 1 < length else 0
-            derive_shape(job, now, each(shapes), 0, 1, inputs, 0)
-            inputs[2] = scalar(&scale)
-            attempt(stream, job, GAMMA_TRIALS, 2, inputs, redo_gamma, values, now)
-        memcpy(out + done, values, now * sizeof(double))
-        done += now
-    for i in range(done, count):
-        shape = shape_of(alphas[j])
-        out[i] = next_gamma(stream, &shape)
-        j = j + 1 if j + 1 < length else 0
+            made = small_gammas(stream, job, shape, values, made)
+        memcpy(out + done, values, made * sizeof(double))
+        done += made
 
 
 cdef inline bint dirichlet_accepts(const Job *job, size_t count) noexcept nogil:
@@ -102,7 +111,7 @@ cdef inline size_t dirichlet_block(
     Stream *stream, Job *job, void *out, size_t wanted
 ) noexcept nogil:
     cdef const double *alphas = cell_at(job, 0, 0).reals
-    cdef size_t i, j, length = job.length, rows = min(wanted, max(<size_t>1, 4 * BLOCK // length))
+    cdef size_t i, j, length = job.length, rows = min(wanted, max(<size_t>1, BLOCK // length))
     cdef double least = alphas[0], greatest = alphas[0], total
     cdef double *row = <double *>out
     for j in range(length):
@@ -111,7 +120,20 @@ cdef inline size_t dirichlet_block(
         for i in range(rows):
             break_stick(stream, alphas, length, row + i * length)
         return rows
-    draw_gammas(stream, job, alphas, least == greatest, row, rows * length)
+    if least == greatest <= 1:
+        draw_alike(stream, job, least, row, rows * length)
+    elif length > BLOCK:
+        i = 0
+        while i < length:
+            j = min(length - i, <size_t>BLOCK)
+            tile_shapes(job, alphas + i, j, j)
+            draw_tiled(stream, job, row + i, j)
+            i += j
+    else:
+        if not job.tabulated:
+            tile_shapes(job, alphas, length, min(job.total, BLOCK // length) * length)
+            job.tabulated = True
+        draw_tiled(stream, job, row, rows * length)
     for i in range(rows):
         total = 0
         for j in range(length):

@@ -1,4 +1,4 @@
-from libc.math cimport log
+from libc.math cimport fabs, log
 from libc.stdint cimport int64_t
 
 from nnbitgen._samplers.job cimport Job
@@ -19,7 +19,7 @@ cdef void exp_all(Job *job, double *values, size_t count) noexcept nogil
 cdef void log_all(Job *job, double *values, size_t count) noexcept nogil
 cdef void pow_all(Job *job, double *values, Parameter exponents, size_t count) noexcept nogil
 cdef void call_by_range(
-    Job *job, Function function, double *values, size_t count, double low, double high
+    Job *job, Function function, double *values, size_t count, const double *edges
 ) noexcept nogil
 
 
@@ -29,6 +29,13 @@ cdef inline double rough_log(double x) noexcept nogil:
     return (bits - (1023LL << 52)) * (0.6931471805599453 * 2.0**-52) + log_corrections[
         bits >> 44 & 255
     ]
+
+
+cdef inline double floor_within(double x, double margin, bint *clear) noexcept nogil:
+    """Round down an x below 2^51 in size, and say whether it is over `margin` from an integer."""
+    cdef double middle = x - 0.5, whole = (middle + 6755399441055744.0) - 6755399441055744.0
+    clear[0] = fabs(middle - whole) < 0.5 - margin
+    return whole
 
 
 cdef inline double log_factorial(int64_t count) noexcept nogil:

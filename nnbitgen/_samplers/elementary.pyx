@@ -3,9 +3,9 @@
 import math
 import os
 
-from libc.math cimport exp, lgamma, pow
-from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memcpy
+from libc.math cimport INFINITY, exp, lgamma, pow
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
 from nnbitgen._samplers.job cimport at, begin, each, finish, scalar
 from nnbitgen._stream.backend cimport (
@@ -17,11 +17,22 @@ from nnbitgen._stream.backend cimport (
     kernels,
     tables,
 )
-from nnbitgen._stream.bits cimport double_of
+from nnbitgen._stream.bits cimport double_of, list_set_bits
 
 
 cdef bint certifying = False
 cdef double UNUSED = 0
+
+
+cdef inline size_t certify(
+    Certified kernel, double *values, Parameter exponents, size_t count, uint16_t *left
+) noexcept nogil:
+    """Run a kernel, list the values that it has left, and return how many."""
+    cdef uint8_t bitmap[(BLOCK >> 3) + 16]
+    kernel(values, count, exponents, bitmap)
+    bitmap[count // 8] &= (1 << count % 8) - 1
+    memset(bitmap + count // 8 + 1, 0, 8)
+    return list_set_bits(bitmap, count, left)
 
 
 cdef inline size_t left_by(
@@ -29,50 +40,48 @@ cdef inline size_t left_by(
 ) noexcept nogil:
     cdef size_t i
     if certifying:
-        return kernel(values, count, exponents, job.scratch.positions)
+        return certify(kernel, values, exponents, count, job.scratch.positions)
     for i in range(count):
-        job.scratch.positions[i] = i
+        job.scratch.positions[i] = <uint16_t>i
     return count
 
 
 cdef void exp_all(Job *job, double *values, size_t count) noexcept nogil:
-    cdef uint64_t i
+    cdef size_t i
     for i in job.scratch.positions[:left_by(kernels.exp, job, values, scalar(&UNUSED), count)]:
         values[i] = exp(values[i])
 
 
 cdef void log_all(Job *job, double *values, size_t count) noexcept nogil:
-    cdef uint64_t i
+    cdef size_t i
     for i in job.scratch.positions[:left_by(kernels.log, job, values, scalar(&UNUSED), count)]:
         values[i] = log(values[i])
 
 
 cdef void pow_all(Job *job, double *values, Parameter exponents, size_t count) noexcept nogil:
-    cdef uint64_t i
+    cdef size_t i
     for i in job.scratch.positions[:left_by(kernels.pow, job, values, exponents, count)]:
         values[i] = pow(values[i], at(exponents, i))
 
 
 cdef void call_by_range(
-    Job *job, Function function, double *values, size_t count, double low, double high
+    Job *job, Function function, double *values, size_t count, const double *edges
 ) noexcept nogil:
-    """Call a library function on the values below `low`, then between, then above `high`.
+    """Call a library function on the values up to each edge in turn. The last is infinite.
 
     The library branches on such ranges, and in this order the processor predicts the branches.
     """
-    cdef uint16_t *lows = <uint16_t *>job.scratch.positions
-    cdef uint16_t *middles = lows + BLOCK + 8
-    cdef uint16_t *highs = middles + BLOCK + 8
-    cdef size_t i, low_count = 0, high_count = 0
-    for i in range(count):
-        lows[low_count] = highs[high_count] = middles[i - low_count - high_count] = <uint16_t>i
-        low_count += values[i] < low
-        high_count += values[i] > high
-    for i in lows[:low_count]:
-        values[i] = function(values[i])
-    for i in middles[:count - low_count - high_count]:
-        values[i] = function(values[i])
-    for i in highs[:high_count]:
+    cdef uint64_t *positions = job.scratch.words
+    cdef double low = -INFINITY, high
+    cdef size_t i, found = 0
+    while low < INFINITY:
+        high = edges[0]
+        found += kernels.find_range(values, count, low, high, positions + found)
+        low, edges = high, edges + 1
+    if found < count:  # infinite values are in no range
+        for i in range(count):
+            positions[i] = i
+    for i in positions[:count]:
         values[i] = function(values[i])
 
 
@@ -102,9 +111,9 @@ cdef int build_logarithms() except -1:
         # Nine bits keep the reduced argument exact. Next to 1, the inverse 1 spares a cancellation.
         key = round(512 / middle) if middle >= 1 else 2 * round(256 / middle - 0.01)
         high = exact[key] >> POINT - 42
-        tables.logarithms[cell].inverse = key / 512.0
+        low = math.ldexp(exact[key] - (high << POINT - 42), -POINT)
         tables.logarithms[cell].high = math.ldexp(high, -42)
-        tables.logarithms[cell].low = math.ldexp(exact[key] - (high << POINT - 42), -POINT)
+        tables.logarithms[cell].low = bits_of(low) >> 21 << 21 | bits_of(key / 512.0) >> 43
     return 0
 
 
@@ -133,28 +142,37 @@ def library_is_known():
     return name == "glibc" and [int(part) for part in version.split(".")[:2]] >= [2, 28]
 
 
-cdef bint kernels_agree() except -1:
+def certified(str name, x, y):
+    """Return the results of the kernel for "exp", "log" or "pow", with None where it leaves one."""
     cdef Job job
-    cdef size_t i
-    cdef bint agree = True
+    cdef size_t i, left, count = len(x)
+    if count > <size_t>BLOCK:
+        raise ValueError(f"there may be at most {BLOCK} values")
+    cdef Certified kernel = kernels.pow
+    if name != "pow":
+        kernel = kernels.exp if name == "exp" else kernels.log
     if not begin(&job, 0):
         raise MemoryError
-    cdef double *x = job.scratch.columns[0]
-    cdef double *results[3]
-    for i in range(BLOCK):
-        x[i] = (i + 1) * (i + 1) * 3.3e-5
-    for i in range(3):
-        results[i] = <double *>memcpy(job.scratch.columns[i + 1], x, BLOCK * sizeof(double))
-    kernels_left = (
-        kernels.exp(results[0], BLOCK, each(x), job.scratch.positions),
-        kernels.log(results[1], BLOCK, each(x), job.scratch.positions),
-        kernels.pow(results[2], BLOCK, each(x), job.scratch.positions),
-    )
-    for i in range(BLOCK):
-        agree &= results[0][i] in (x[i], exp(x[i])) and results[1][i] in (x[i], log(x[i]))
-        agree &= results[2][i] in (x[i], pow(x[i], x[i]))
-    finish(&job)
-    return agree and max(kernels_left) < BLOCK // 4
+    cdef double *values = job.scratch.columns[0]
+    try:
+        for i in range(count):
+            values[i], job.scratch.columns[1][i] = x[i], y[i]
+        left = certify(kernel, values, each(job.scratch.columns[1]), count, job.scratch.positions)
+        results = [values[i] for i in range(count)]
+        for i in job.scratch.positions[:left]:
+            results[i] = None
+        return results
+    finally:
+        finish(&job)
+
+
+cdef bint kernels_agree() except -1:
+    points = [(i + 1) * (i + 1) * 3.3e-5 for i in range(BLOCK)]
+    for name, function in ("exp", math.exp), ("log", math.log), ("pow", lambda x: math.pow(x, x)):
+        results = certified(name, points, points)
+        if any([result not in (None, function(x)) for x, result in zip(points, results)]):
+            return False
+    return True
 
 
 def build_tables():
@@ -173,24 +191,3 @@ def build_tables():
         log_corrections[i] = log(1 + fraction) - fraction * log(2)
     certifying = library_is_known() and kernels_agree()
     return certifying
-
-
-def certified(str name, const double[::1] x, const double[::1] y):
-    """Return a kernel's results, with None where it leaves a value to the library. For tests."""
-    cdef Job job
-    cdef size_t i, count = len(x)
-    if not 0 < count <= BLOCK or <size_t>len(y) != count:
-        raise ValueError(f"x and y must each have from 1 to {BLOCK} values")
-    cdef Certified kernel = kernels.pow
-    if name != "pow":
-        kernel = kernels.exp if name == "exp" else kernels.log
-    if not begin(&job, 0):
-        raise MemoryError
-    cdef double *values = <double *>memcpy(job.scratch.columns[0], &x[0], 8 * count)
-    cdef Parameter exponents = each(memcpy(job.scratch.columns[1], &y[0], 8 * count))
-    cdef size_t left = kernel(values, count, exponents, job.scratch.positions)
-    results = [values[i] for i in range(count)]
-    for i in job.scratch.positions[:left]:
-        results[i] = None
-    finish(&job)
-    return results

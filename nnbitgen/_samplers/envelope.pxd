@@ -36,6 +36,7 @@ cdef struct Curve:
     double deviation
     double error  # relative, of NumPy's height and of `peak`
     double far_error  # more of it, over 20 counts from the mode
+    double slack  # the absolute error of heights
 
 
 cdef inline bint worth_an_envelope(const Job *job, double deviation) noexcept nogil:
@@ -60,7 +61,7 @@ cdef inline void build_envelope(Job *job, Envelope *envelope, const Curve *curve
     cdef int width = <int>ceil(2 * reach / (ENVELOPE_CELLS - 4)), side = <int>ceil(reach / width)
     cdef Bounds *cells = <Bounds *>(job.scratch.tables + <int>FILTER_WORDS)
     # Each step of the recurrence errs by under 1e-15.
-    cdef double near_error = curve.error + 1e-15 * reach, error, count, height, low, high
+    cdef double near_error = curve.error + 1e-15 * reach, error, count, height, high, low = 0
     cdef int direction, cell, _
     for direction in range(-1, 2, 2):
         count, height = curve.mode, curve.peak
@@ -74,7 +75,7 @@ cdef inline void build_envelope(Job *job, Envelope *envelope, const Curve *curve
             error = near_error + (curve.far_error if (cell + 1) * width > 20 else 0)
             # Rounding may put the mode one count off the peak, at the same height.
             cells[side + 1 + cell if direction > 0 else side - cell] = Bounds(
-                low * (1 - error) if cell < side else 0, high * (1 + error)
+                low * (1 - error) * (cell < side) - curve.slack, high * (1 + error) + curve.slack
             )
     envelope.cells = cells
     envelope.cells_a_count = 1.0 / width
@@ -82,3 +83,9 @@ cdef inline void build_envelope(Job *job, Envelope *envelope, const Curve *curve
     envelope.cell_of_zero = side + 0.5 + (0.5 - curve.mode) / width
     envelope.last_cell = 2 * side + 1
     job.tabulated = True
+
+
+cdef inline void build_flat_envelope(Job *job, Envelope *envelope) noexcept nogil:
+    """For a formula that makes its own test: a height below -1 accepts, and above 1 rejects."""
+    envelope[0] = Envelope(0, 0, 0, <Bounds *>job.scratch.tables, 0, 1, 0)
+    envelope.cells[0] = Bounds(-1, 1)

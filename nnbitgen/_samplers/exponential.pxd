@@ -1,7 +1,7 @@
 # Exponential values, and the distributions that are a function of one of them.
 
 from libc.float cimport DBL_MAX, DBL_MIN
-from libc.math cimport expm1, log1p, pow, sqrt
+from libc.math cimport INFINITY, expm1, log1p, pow, sqrt
 
 from nnbitgen._samplers.elementary cimport call_by_range, pow_all
 from nnbitgen._samplers.job cimport (
@@ -83,7 +83,7 @@ cdef inline void inverse_one(Stream *stream, const void *_, void *out) noexcept 
 cdef inline size_t inverse_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     draw_units(stream, <double *>out, wanted)
     negate(<double *>out, wanted)
-    call_by_range(job, log1p, <double *>out, wanted, -0.5, -0.2929)
+    call_by_range(job, log1p, <double *>out, wanted, [-0.6464, -0.5, -0.2929, INFINITY])
     negate(<double *>out, wanted)
     return wanted
 
@@ -191,7 +191,7 @@ cdef inline void pareto_one(Stream *stream, const void *plan, void *out) noexcep
 cdef inline size_t pareto_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef size_t count = exponentials(stream, job, out, wanted)
     apply2(QUOTIENT_FORMULA, out, count, each(out), job.parameters[0])
-    call_by_range(job, expm1, <double *>out, count, 0.34657, 1.03972)  # log 2 times 1/2 and 3/2
+    call_by_range(job, expm1, <double *>out, count, [0.34657, 0.44315, 1.03972, INFINITY])
     return count
 
 
@@ -206,7 +206,7 @@ cdef inline void power_one(Stream *stream, const void *plan, void *out) noexcept
 cdef inline size_t power_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef size_t count = exponentials(stream, job, out, wanted)
     negate(<double *>out, count)
-    call_by_range(job, expm1, <double *>out, count, -1.03972, -0.34657)
+    call_by_range(job, expm1, <double *>out, count, [-1.03972, -0.34657, INFINITY])
     negate(<double *>out, count)
     return take_roots(job, <double *>out, count)
 

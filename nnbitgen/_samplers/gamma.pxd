@@ -42,8 +42,14 @@ cdef struct GammaPlan:
 
 
 cdef inline Shape shape_of(double shape) noexcept nogil:
-    cdef double d = shape - 1.0 / 3.0
-    return Shape(shape, d, 1 / sqrt(9 * d) if shape > 1 else 0)
+    cdef Shape result
+    result.shape, result.d = shape, shape - 1.0 / 3.0
+    result.c = 1 / sqrt(9 * result.d) if shape > 1 else 0
+    return result
+
+
+cdef inline void plan_gamma(void *plan, double shape, double scale) noexcept nogil:
+    (<GammaPlan *>plan).shape, (<GammaPlan *>plan).scale = shape_of(shape), scale
 
 
 cdef inline double next_small_gamma(Stream *stream, double shape) noexcept nogil:
@@ -64,8 +70,9 @@ cdef inline bint surely_accepted(double d, double root, double unit) noexcept no
     """With t = root - 1, the test is log(unit) < -3d times the integral of s^3 / (1 + s) from 0
     to t. That integral is at most t^4 / (4 min(1, root)), and log(unit) <= unit - 1. NumPy's form
     of the test errs by some 5e-16 d."""
-    cdef double square = (root - 1) * (root - 1)
-    return (1 - 1e-12 - 1e-14 * d - unit) * min(root, 1.0) > 0.75 * d * square * square
+    cdef double square = (root - 1) * (root - 1), bound = 0.75 * d * square * square
+    cdef double room = 1 - 1e-12 - 1e-14 * d - unit
+    return room > bound and room * root > bound
 
 
 cdef inline int close_verdict(
@@ -168,7 +175,7 @@ cdef inline void gamma_one(Stream *stream, const void *address, void *out) noexc
 
 
 cdef inline void standard_gamma_prepare(void *plan, const Cell *parameters) noexcept nogil:
-    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(parameters[0].real), 1)
+    plan_gamma(plan, parameters[0].real, 1)
 
 
 cdef inline size_t standard_gamma_block(
@@ -189,7 +196,7 @@ cdef inline bint gamma_accepts(const Job *job, size_t count) noexcept nogil:
 
 
 cdef inline void gamma_prepare(void *plan, const Cell *parameters) noexcept nogil:
-    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(parameters[0].real), parameters[1].real)
+    plan_gamma(plan, parameters[0].real, parameters[1].real)
 
 
 cdef inline size_t gamma_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:

@@ -1,17 +1,23 @@
 # The gamma distribution in float32: the methods of gamma.pxd, with every step rounded to a float.
 
 from libc.float cimport FLT_MAX
-from libc.math cimport fabsf, fmaf, logf, powf, sqrtf
+from libc.math cimport NAN, fabsf, fmaf, logf, powf, sqrtf
 from libc.stdint cimport uint32_t
 
+from nnbitgen._samplers.exponential cimport exponentials_32
 from nnbitgen._samplers.gamma cimport close_verdict, surely_accepted
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, one_by_one
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler
 from nnbitgen._samplers.numpys cimport NUMPY_GAMMA_32, here, numpys_real
+from nnbitgen._samplers.patterns cimport TWO_HALVES, attempt
 from nnbitgen._samplers.uniform cimport next_unit_32
 from nnbitgen._samplers.ziggurat cimport EXPONENTIAL, NORMAL, SINGLE, ziggurat_one
-from nnbitgen._stream.backend cimport tables
+from nnbitgen._stream.backend cimport Parameter, tables
 from nnbitgen._stream.buffer cimport Stream
 
+
+cdef extern from "backend.h":
+    enum:
+        GAMMA_32_TRIALS
 
 cdef struct Shape32:
     float shape
@@ -83,5 +89,33 @@ cdef inline void gamma_32_one(Stream *stream, const void *address, void *out) no
     (<float *>out)[0] = value
 
 
+cdef inline void redo_gamma_32(Stream *stream, Job *job, size_t i, void *out) noexcept nogil:
+    cdef Shape32 *shapes = <Shape32 *>job.scratch.tables
+    cdef float value = 0
+    gamma_32_one(stream, shapes + i * job.parameters[0].step, &value)
+    (<double *>out)[i] = value
+
+
+cdef inline size_t gamma_32_block(
+    Stream *stream, Job *job, void *out, size_t wanted
+) noexcept nogil:
+    cdef Shape32 *shapes = <Shape32 *>job.scratch.tables
+    cdef double *values = job.scratch.columns[3]
+    cdef Parameter inputs[3]
+    cdef size_t i, step = job.parameters[0].step
+    for i in range(wanted if step else 1):
+        gamma_32_prepare(shapes + i, <Cell *>job.parameters[0].values + i)
+        job.scratch.columns[0][i] = shapes[i].d if shapes[i].shape > 1 else NAN
+        job.scratch.columns[1][i], job.scratch.columns[2][i] = shapes[i].c, shapes[i].margin
+    if not step and shapes.shape == 1:
+        return exponentials_32(stream, job, out, wanted)
+    for i in range(3):
+        inputs[i] = Parameter(&job.scratch.columns[i][0], step)
+    attempt(stream, job, GAMMA_32_TRIALS, TWO_HALVES, inputs, redo_gamma_32, values, wanted)
+    for i in range(wanted):
+        (<float *>out)[i] = <float>values[i]
+    return wanted
+
+
 cdef inline Sampler gamma_32_sampler() noexcept nogil:
-    return new_sampler("f", c"f", gamma_32_accepts, gamma_32_prepare, gamma_32_one, one_by_one)
+    return new_sampler("f", c"f", gamma_32_accepts, gamma_32_prepare, gamma_32_one, gamma_32_block)

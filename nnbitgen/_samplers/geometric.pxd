@@ -69,7 +69,6 @@ cdef inline size_t geometric_block(
     if plan != NULL and not plan.rate and job.total >= WORTH_STEPS:
         if not job.tabulated:
             build_steps(<Steps *>job.scratch.tables, plan.p, 0, 1 - plan.p, tables.reciprocals)
-            job.tabulated = True
         return look_up_steps(stream, job, 1, 1, <int64_t *>out, wanted)
     inputs[0] = job.parameters[0]
     inputs[1] = derive1(GEOMETRIC_RATE_FORMULA, job.scratch.columns[0], wanted, inputs[0])

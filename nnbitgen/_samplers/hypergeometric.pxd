@@ -3,7 +3,7 @@
 # rarer kind, in the smaller of the sample and the rest.
 
 from libc.math cimport fabs, log, sqrt
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from nnbitgen._samplers.elementary cimport log_factorial, rough_log
 from nnbitgen._samplers.envelope cimport Curve, Envelope, build_envelope, worth_an_envelope
@@ -57,9 +57,11 @@ cdef inline int64_t item_by_item(Stream *stream, const Urn *urn) noexcept nogil:
     cdef int64_t total = urn.good + urn.bad, good = urn.good, place, kept
     cdef bint inverted = urn.sample > total // 2
     cdef int64_t wanted = total - urn.sample if inverted else urn.sample
+    cdef int64_t mask = (2LL << highest_bit(total | 1)) - 1
     while (wanted > 0) & (good > 0) & (total > good):
-        # Masked rejection, with no branch on the draw.
-        place = next_half(stream) & <uint32_t>((2ULL << highest_bit(total - 1)) - 1)
+        if unlikely(total - 1 <= mask >> 1):
+            mask >>= 1
+        place = next_half(stream) & mask  # masked rejection, with no branch on the draw
         kept = place < total
         good, total, wanted = good - (place < good), total - kept, wanted - kept
     if total == good:
@@ -139,7 +141,7 @@ cdef inline void tabulate_urn(Job *job, const Urn *urn) noexcept nogil:
     curve.top = [<double>urn.rare, -1, <double>urn.drawn, -1]
     curve.bottom = [urn.spare + 1.0, 1]
     curve.last, curve.mode, curve.peak, curve.deviation = min(urn.rare, urn.drawn), urn.m, 1, urn.c
-    curve.error, curve.far_error = 2 * urn.margin, 0
+    curve.error, curve.far_error, curve.slack = 2 * urn.margin, 0, 0
     build_envelope(job, &hat.envelope, &curve)
 
 

@@ -1,6 +1,6 @@
 # What a sampler is, and how its values are drawn into memory.
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from nnbitgen._stream.backend cimport COLUMN, Parameter
 from nnbitgen._stream.bits cimport bits_of
@@ -10,9 +10,9 @@ from nnbitgen._stream.buffer cimport Stream, read_words
 cdef enum:
     MOST_PARAMETERS = 3
     FEW = 6  # fewer values than this are drawn faster one by one
-    PLAN_WORDS = 96
+    PLAN_WORDS = 128
     SCRATCH_COLUMNS = 8
-    SCRATCH_WORDS = 2048 + 32
+    SCRATCH_WORDS = 2048 + 64
     TABLE_WORDS = 12 * 1024
 
 # One parameter, or one value of 8 bytes.
@@ -29,7 +29,7 @@ cdef struct Plan:
 cdef struct Scratch:
     double columns[SCRATCH_COLUMNS][COLUMN]
     double padded[MOST_PARAMETERS + 1][COLUMN]  # for `some`
-    uint64_t positions[COLUMN]  # for the elementary functions; also a word to spare before `words`
+    uint16_t positions[COLUMN + 24]  # for elementary.pyx; its end is room before `words`
     uint64_t words[SCRATCH_WORDS]
     uint64_t tables[TABLE_WORDS]  # which last from block to block
     void *allocation

@@ -5,15 +5,12 @@ from libc.math cimport exp, fabs, log, log1p
 from libc.stdint cimport int64_t, uint64_t
 
 from nnbitgen._samplers.geometric cimport GEOMETRIC_RATE_FORMULA
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, each, new_sampler, scalar
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, new_sampler
 from nnbitgen._samplers.numpys cimport NUMPY_LOGSERIES, here, numpys_count
-from nnbitgen._samplers.patterns cimport apply1, apply4, walk
+from nnbitgen._samplers.patterns cimport apply1, by_definition, hop
+from nnbitgen._stream.backend cimport kernels
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
-
-cdef extern from "backend.h":
-    enum:
-        LOGSERIES_FORMULA
 
 cdef struct LogseriesPlan:
     double p
@@ -38,13 +35,10 @@ cdef inline int64_t next_logseries(Stream *stream, double p, double r) noexcept 
 
 
 cdef inline void survey_logseries(
-    Job *job, const double *units, size_t count, uint64_t *out
+    Job *job, const uint64_t *_, const double *units, size_t count, uint64_t *out
 ) noexcept nogil:
     cdef const LogseriesPlan *plan = <const LogseriesPlan *>job.settings
-    apply4(
-        LOGSERIES_FORMULA, out, count, each(units), each(units + 1), scalar(&plan.p),
-        scalar(&plan.r),
-    )
+    kernels.logseries_survey(units, count, plan.p, plan.r, out)
 
 
 cdef inline bint logseries_accepts(const Job *job, size_t count) noexcept nogil:
@@ -67,7 +61,7 @@ cdef inline size_t logseries_block(
     cdef double p = at(job.parameters[0], 0)
     cdef size_t i
     if job.settings != NULL and p > 0.15:
-        return walk(stream, job, survey_logseries, 1.1 + p, <int64_t *>out, wanted)
+        return hop(stream, job, survey_logseries, 1.1 + p, by_definition, <int64_t *>out, wanted)
     apply1(GEOMETRIC_RATE_FORMULA, rates, wanted, job.parameters[0])
     for i in range(wanted):
         (<int64_t *>out)[i] = next_logseries(stream, at(job.parameters[0], i), -rates[i])

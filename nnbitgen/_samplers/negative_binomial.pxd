@@ -4,7 +4,7 @@ from libc.float cimport DBL_MIN
 from libc.stdint cimport int64_t
 
 from nnbitgen._samplers.exponential cimport positive
-from nnbitgen._samplers.gamma cimport GammaPlan, next_gamma, shape_of
+from nnbitgen._samplers.gamma cimport GammaPlan, next_gamma, plan_gamma
 from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, new_sampler, one_by_one
 from nnbitgen._samplers.poisson cimport PoissonPlan, next_poisson, poisson_plan
 from nnbitgen._stream.buffer cimport Stream
@@ -21,7 +21,7 @@ cdef inline bint negative_binomial_accepts(const Job *job, size_t count) noexcep
 
 cdef inline void negative_binomial_prepare(void *plan, const Cell *parameters) noexcept nogil:
     cdef double p = parameters[1].real
-    (<GammaPlan *>plan)[0] = GammaPlan(shape_of(parameters[0].real), (1 - p) / p)
+    plan_gamma(plan, parameters[0].real, (1 - p) / p)
 
 
 cdef inline void negative_binomial_one(

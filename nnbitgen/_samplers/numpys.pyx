@@ -146,7 +146,7 @@ def find_routines():
         found = [getattr(library, f"random_{name}") for name in ROUTINE_NAMES]
     except (AttributeError, OSError):
         return False
-    for i in range(ROUTINE_COUNT):
+    for i in range(len(found)):
         routines[i] = <void *><size_t>ctypes.cast(found[i], ctypes.c_void_p).value
     release = tuple([int(part) for part in np.lib.NumpyVersion(np.__version__).version.split(".")])
     before_numpy_2_1 = release < (2, 1, 0)

@@ -3,9 +3,11 @@
 # - A map takes a fixed number of words a value: `draw_units` or a ziggurat, and then `apply`.
 # - A filter and an optimistic run look at the words in the stream's buffer, and take those that
 #   they are sure of. The definition draws the next value, and they go on: `attempt`.
-# - With array parameters, `derive` prepares in bulk what a scalar walk will need.
+# - With array parameters, `derive` prepares in bulk what a walk will need: `walk_parameters`,
+#   or a scalar loop.
+# - Where trials take a varying number of words, `hop` follows a survey of every start.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from nnbitgen._samplers.job cimport MOST_PARAMETERS, Cell, Job, Plan, cell_at, planned
@@ -15,16 +17,22 @@ from nnbitgen._stream.buffer cimport BUFFER_WORDS, Stream, next_index, ready_ind
 
 cdef extern from "backend.h":
     enum:
+        NO_VALUE
         NEAR_LOG_FORMULA
         PRODUCT_FORMULA
         QUOTIENT_FORMULA
         ROOT_FORMULA
         SCALED_AND_SHIFTED_FORMULA
 
+cdef enum:
+    TWO_HALVES = 0
+
 # Draws the value at position `i` of a block.
 ctypedef void (*Redo)(Stream *stream, Job *job, size_t i, void *out) noexcept nogil
 # For each of `count` starts among the units, writes value << 8 | words taken; or 0, if unsure.
-ctypedef void (*Survey)(Job *job, const double *units, size_t count, uint64_t *out) noexcept nogil
+ctypedef void (*Survey)(
+    Job *job, const uint64_t *words, const double *units, size_t count, uint64_t *out
+) noexcept nogil
 
 
 cdef inline size_t some_units(Stream *stream, double *out, size_t wanted) noexcept nogil:
@@ -106,16 +114,30 @@ cdef inline size_t attempt_until(
     Stream *stream, Job *job, int kernel, size_t stride, const void *settings, Redo redo,
     void *out, size_t count, size_t enough,
 ) noexcept nogil:
-    """Draw from `enough` to `count` values, by a kernel whose trials take `stride` words each."""
+    """Draw from `enough` to `count` values, by a kernel whose trials take `stride` words each.
+
+    A stride of TWO_HALVES is one word's worth of 32-bit draws, the spare half first.
+    """
     cdef Trials trials = kernels.trials[kernel]
-    cdef size_t index, room, done = 0, redone = 1, stop
+    cdef size_t index, room, done = 0, redone = 1, stop, reach = BUFFER_WORDS
     cdef Progress progress
+    cdef bint by_halves = stride == TWO_HALVES
+    cdef uint32_t *halves
+    stride += by_halves
     while done < enough:
         index = ready_index(stream)
-        room = min((BUFFER_WORDS - index) // stride, count - done)
-        progress = trials(stream.buffer + index, room, settings, done, <double *>out)
+        halves = <uint32_t *>(stream.buffer + index)
+        if by_halves and stream.has_half:
+            halves -= 1
+            halves[0] = stream.half  # over a word that has been taken
+        room = min((BUFFER_WORDS - index) // stride, count - done, reach)
+        progress = trials(<uint64_t *>halves, room, settings, done, <double *>out)
+        if by_halves and stream.has_half:
+            stream.half = halves[2 * progress.tried]
         stream.index = index + progress.tried * stride
         done += progress.made
+        if enough < count:  # a filter works out all the trials that it is given
+            reach = 2 * progress.tried + 16 if progress.tried < room else min(2 * reach, count)
         if progress.tried == room and room:
             continue
         # Where the kernel keeps failing at once, as in another regime, it is tried less often.
@@ -142,33 +164,51 @@ cdef inline size_t filter_some(
     return attempt_until(stream, job, kernel, 2, settings, by_definition, out, wanted, enough)
 
 
-cdef inline size_t walk(
-    Stream *stream, Job *job, Survey survey, double words_a_value, int64_t *out, size_t wanted
+cdef inline void walk_parameters(
+    Stream *stream, Job *job, int kernel, const void *settings, Redo redo, void *out, size_t count
 ) noexcept nogil:
-    """For counts that take a varying number of words: survey every start, then hop among them."""
+    """Draw `count` values by a kernel that knows that number, and counts words as its trials."""
+    cdef size_t index, done = 0
+    cdef Progress progress
+    while done < count:
+        index = ready_index(stream)
+        progress = kernels.trials[kernel](
+            stream.buffer + index, BUFFER_WORDS - index, settings, done, <double *>out
+        )
+        stream.index, done = index + progress.tried, done + progress.made
+        if done < count and (stream.index < BUFFER_WORDS or not progress.tried):
+            redo(stream, job, done, out)
+            done += 1
+
+
+cdef inline size_t hop(
+    Stream *stream, Job *job, Survey survey, double words_a_value, Redo redo, int64_t *out,
+    size_t wanted,
+) noexcept nogil:
+    """For trials that take a varying number of words: survey every start, then hop among them."""
     cdef double *units = job.scratch.columns[0]
     cdef uint64_t *found = <uint64_t *>job.scratch.columns[1]
-    cdef size_t index, available, starts, position, step, done = 0
+    cdef size_t index, available, starts, position, refilled, done = 0
+    cdef uint64_t code
     while done < wanted:
         index = ready_index(stream)
         starts = min(BUFFER_WORDS - index, <size_t>(words_a_value * (wanted - done)) + 1)
         available = min(BUFFER_WORDS - index, starts + 4 * LANES)
         kernels.unit_doubles(stream.buffer + index, available, units)
         memset(units + available, 0, 8 * LANES * sizeof(double))
-        survey(job, units, starts, found)
+        survey(job, stream.buffer + index, units, starts, found)
         position = 0
         while position < starts and done < wanted:
-            step = (<unsigned char *>(found + position))[0]
-            if step - 1 < available - position:
-                out[done] = found[position] >> 8
-                position += step
-            else:
-                stream.index = index + position
-                step = stream.refilled
-                by_definition(stream, job, done, out)
-                position = next_index(stream) - index
-                if stream.refilled != step:
-                    starts = 0  # the survey is of an earlier buffer
-            done += 1
+            code = found[position]
+            if code % NO_VALUE - 1 < available - position:
+                out[done] = code >> 8
+                position += code % NO_VALUE
+                done += not code & NO_VALUE
+                continue
+            stream.index, refilled = index + position, stream.refilled
+            redo(stream, job, done, out)
+            position, done = next_index(stream) - index, done + 1
+            if stream.refilled != refilled:
+                break  # the survey is of an earlier buffer
         stream.index = index + position
     return wanted

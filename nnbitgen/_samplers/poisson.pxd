@@ -3,17 +3,19 @@
 
 from libc.math cimport exp, fabs, floor, log, sqrt
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
-from nnbitgen._samplers.elementary cimport exp_all, log_factorial, rough_log
+from nnbitgen._samplers.elementary cimport exp_all, floor_within, log_factorial, rough_log
 from nnbitgen._samplers.envelope cimport Curve, Envelope, build_envelope, worth_an_envelope
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, each, new_sampler
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, each, new_sampler
 from nnbitgen._samplers.numpys cimport NUMPY_POISSON, here, numpys_count
 from nnbitgen._samplers.patterns cimport (
-    NEAR_LOG_FORMULA,
     ROOT_FORMULA,
     apply1,
+    by_definition,
     filter_some,
-    walk,
+    hop,
+    walk_parameters,
 )
 from nnbitgen._stream.backend cimport kernels
 from nnbitgen._stream.bits cimport unlikely
@@ -23,6 +25,14 @@ from nnbitgen._stream.buffer cimport Stream, next_unit
 cdef extern from "backend.h":
     enum:
         POISSON_TRIALS
+        POISSON_WALK_TRIALS
+
+    ctypedef struct PoissonWalk:
+        size_t count
+        const double *means
+        const double *limits
+        const double *roots
+        double *products
 
     ctypedef struct PoissonFilter:
         Envelope envelope
@@ -34,6 +44,7 @@ cdef extern from "backend.h":
 
 cdef enum:
     LEAST_FOR_REJECTION = 10
+    SQUEEZE_FROM = 150  # below this mean the squeeze fails too often to be worth a branch
 
 cdef struct PoissonPlan:
     double mean
@@ -73,38 +84,36 @@ cdef inline int64_t by_rejection(
     Stream *stream, double mean, double root, double logarithm
 ) noexcept nogil:
     cdef double b = 0.931 + 2.53 * root, a = 0.02483 * b - 0.059
-    cdef double u, v, edge, x, squeeze, top, bottom, probability, gap, margin
-    cdef int64_t count
+    cdef double u, v, edge, x, whole, squeeze, top, bottom, probability, gap, margin
     cdef size_t mark
+    cdef bint clear
     while True:
         mark = here(stream)
         u = next_unit(stream) - 0.5
         v = next_unit(stream)
         edge = 0.5 - fabs(u)
-        x = (2 * a / edge + b) * u + mean + 0.43
-        if unlikely(edge < min(v, 0.013) or x < -1):
+        if unlikely(edge < min(v, 0.013)):
             continue
-        if unlikely(not x < 2.0**46):
-            break
-        count = <int64_t>(x + 1) - 1
-        if unlikely(not fabs(x - count - 0.5) < 0.5 - floor_margin(x + 2 * mean)):
+        x = 2 * a * u / edge + (b * u + mean + 0.43)
+        whole = floor_within(x, floor_margin(fabs(x) + 2 * mean), &clear)
+        if unlikely(not clear):
             break
         # v <= v_r and the last test, multiplied out.
-        squeeze = (0.9277 - v) * (b - 2) - 3.6224
-        if (edge >= 0.07) & (squeeze > 1e-14 * b):
-            return count
-        if unlikely(count < 0):
+        squeeze = min((0.9277 - v) * (b - 2) - 3.6224, (edge - 0.07) * 1e300)
+        if mean > SQUEEZE_FROM and squeeze > 1e-14 * b:
+            return <int64_t>whole
+        if unlikely(whole < 0):
             continue
         top = v * (1.1239 * (b - 3.4) + 1.1328) * (edge * edge)
         bottom = (a + b * (edge * edge)) * (b - 3.4)
-        probability = count * logarithm - mean - log_factorial(count)
+        probability = (whole * logarithm - mean) - log_factorial(<int64_t>whole)
         margin = probability_margin(x + mean, logarithm + 2)
-        gap = probability - rough_log(top) + rough_log(bottom)
+        gap = probability - (rough_log(top) - rough_log(bottom))
         if unlikely(fabs(gap) < 2e-3 + margin or v == 0):
             gap = probability - log(top / bottom)
-        if gap > margin:
-            return count
-        if unlikely(not gap < -margin or (edge >= 0.07) & (squeeze > -1e-14 * b)):
+        if max(gap - margin, squeeze - 1e-14 * b) > 0:
+            return <int64_t>whole
+        if unlikely(not gap < -margin or squeeze > -1e-14 * b):
             break
     return numpys_count(stream, mark, NUMPY_POISSON, mean)
 
@@ -116,7 +125,7 @@ cdef inline int64_t next_poisson(Stream *stream, const PoissonPlan *plan) noexce
 
 
 cdef inline void survey_products(
-    Job *job, const double *units, size_t count, uint64_t *out
+    Job *job, const uint64_t *_, const double *units, size_t count, uint64_t *out
 ) noexcept nogil:
     cdef const PoissonPlan *plan = <const PoissonPlan *>job.settings
     # Under 1% of counts are longer.
@@ -130,34 +139,39 @@ cdef inline void tabulate_poisson(Job *job, const PoissonPlan *plan) noexcept no
     hat.mean, hat.b = plan.mean, 0.931 + 2.53 * plan.root
     hat.a, hat.v_r = 0.02483 * hat.b - 0.059, 0.9277 - 3.6224 / (hat.b - 2)
     hat.inverse_alpha = 1.1239 + 1.1328 / (hat.b - 3.4)
-    hat.envelope.margin = floor_margin(6 * plan.mean)
+    hat.envelope.margin, hat.envelope.sign, hat.envelope.offset = floor_margin(6 * plan.mean), 1, 0
     curve.top, curve.bottom = [plan.mean, 0, 1, 0], [1, 0]
     curve.last, curve.mode, curve.deviation = 1e300, floor(plan.mean), plan.root
     curve.peak = exp(curve.mode * plan.logarithm - plan.mean - log_factorial(<int64_t>curve.mode))
-    curve.error, curve.far_error = probability_margin(4 * plan.mean, plan.logarithm + 2), 0
+    curve.error = probability_margin(4 * plan.mean, plan.logarithm + 2)
+    curve.far_error = curve.slack = 0
     build_envelope(job, &hat.envelope, &curve)
 
 
 cdef inline size_t poisson_each(
     Stream *stream, Job *job, int64_t *out, size_t count
 ) noexcept nogil:
-    cdef const double *means = job.parameters[0].values
-    cdef double *limits = job.scratch.columns[0]
-    cdef double *roots = job.scratch.columns[1]
-    cdef double *logarithms = job.scratch.columns[2]
-    cdef PoissonPlan plan
-    cdef size_t i, large = 0
+    cdef double *means = job.scratch.columns[0]  # a copy, for a scalar too
+    cdef double *limits = job.scratch.columns[1]
+    cdef double *roots = job.scratch.columns[2]
+    cdef size_t i, large = 0, sparse = 0
     for i in range(count):
+        means[i] = at(job.parameters[0], i)
         limits[i] = -min(means[i], <double>LEAST_FOR_REJECTION)
         large += means[i] >= LEAST_FOR_REJECTION
+        sparse += means[i] < 0.3
     if large < count:
         exp_all(job, limits, count)
     if large:
         apply1(ROOT_FORMULA, roots, count, each(means))
-        apply1(NEAR_LOG_FORMULA, logarithms, count, each(means))
-    for i in range(count):
-        plan = PoissonPlan(means[i], limits[i], roots[i], logarithms[i])
-        out[i] = next_poisson(stream, &plan)
+    elif 4 * sparse > 3 * count:  # the counts are mostly 0, which the processor predicts
+        for i in range(count):
+            out[i] = by_product(stream, limits[i]) if means[i] else 0
+        return count
+    cdef PoissonWalk walk = PoissonWalk(count, means, limits, roots, &job.scratch.columns[3][0])
+    if large == count:
+        walk.limits = NULL
+    walk_parameters(stream, job, POISSON_WALK_TRIALS, &walk, by_definition, out, count)
     return count
 
 
@@ -175,17 +189,19 @@ cdef inline void poisson_one(Stream *stream, const void *plan, void *out) noexce
 
 cdef inline size_t poisson_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef const PoissonPlan *plan = <const PoissonPlan *>job.settings
-    cdef size_t i
     if plan == NULL:
         return poisson_each(stream, job, <int64_t *>out, wanted)
     if 0 < plan.mean < LEAST_FOR_REJECTION:
-        return walk(stream, job, survey_products, plan.mean + 1.1, <int64_t *>out, wanted)
+        return hop(
+            stream, job, survey_products, plan.mean + 1.1, by_definition, <int64_t *>out, wanted
+        )
     if plan.mean and worth_an_envelope(job, plan.root):
         if not job.tabulated:
             tabulate_poisson(job, plan)
         return filter_some(stream, job, POISSON_TRIALS, job.scratch.tables, out, wanted)
-    for i in range(wanted):
-        (<int64_t *>out)[i] = next_poisson(stream, plan)
+    if plan.mean:
+        return poisson_each(stream, job, <int64_t *>out, wanted)
+    memset(out, 0, wanted * sizeof(int64_t))
     return wanted
 
 

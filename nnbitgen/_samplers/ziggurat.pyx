@@ -7,12 +7,12 @@ closes the gaps that those leave.
 
 from libc.math cimport exp, fabs, log, log1p, log1pf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from nnbitgen._samplers.job cimport read_halves
 from nnbitgen._samplers.numpys cimport numpy_accepts_wedge
 from nnbitgen._stream.backend cimport LANES, ZIGGURAT_KINDS, Layer, kernels
-from nnbitgen._stream.bits cimport count_ones, trailing_zeros
+from nnbitgen._stream.bits cimport list_set_bits
 from nnbitgen._stream.buffer cimport read_words, unit_double
 
 
@@ -141,26 +141,6 @@ cdef double after_miss(Stream *stream, int kind, uint64_t draw) noexcept nogil:
     if kind == EXPONENTIAL:
         return settle_miss(stream, EXPONENTIAL, draw)
     return settle_miss(stream, kind, draw)
-
-
-cdef inline size_t list_set_bits(const uint8_t *bitmap, size_t bits, uint16_t *out) noexcept nogil:
-    """List the positions of a sparse bitmap's ones. Writes up to three entries too many."""
-    cdef size_t start, i, ones, total = 0
-    cdef uint64_t word
-    for start in range(0, bits, 64):
-        memcpy(&word, bitmap + start // 8, sizeof(word))
-        ones = count_ones(word)
-        # Three are taken whether or not they are there: a loop's end would be mispredicted.
-        for i in range(3):
-            out[total + i] = <uint16_t>(start + trailing_zeros(word | 1ULL << 63))
-            word &= word - 1
-        i = 3
-        while word:
-            out[total + i] = <uint16_t>(start + trailing_zeros(word))
-            word &= word - 1
-            i += 1
-        total += ones
-    return total
 
 
 cdef inline void settle_misses(

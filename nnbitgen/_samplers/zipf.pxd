@@ -5,6 +5,7 @@ from libc.float cimport DBL_MAX
 from libc.math cimport floor, fma, pow
 from libc.stdint cimport int64_t
 
+from nnbitgen._samplers.envelope cimport Envelope, build_flat_envelope
 from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, one_by_one
 from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, numpys_count
 from nnbitgen._samplers.patterns cimport filter_some
@@ -16,6 +17,7 @@ cdef extern from "backend.h":
         ZIPF_TRIALS
 
     ctypedef struct ZipfFilter:
+        Envelope envelope
         double a_less_one
         double b
         double least_u
@@ -52,9 +54,10 @@ cdef inline bint zipf_accepts(const Job *job, size_t count) noexcept nogil:
 
 cdef inline void zipf_prepare(void *plan, const Cell *parameters) noexcept nogil:
     cdef double a = parameters[0].real
+    cdef ZipfFilter *hat = &(<ZipfPlan *>plan).hat
+    (<ZipfPlan *>plan).a, hat.a_less_one, hat.b = a, a - 1, pow(2, a - 1)
     # Below 2^-108 it cannot change the uniform value, and is not worth a call.
-    cdef double least_u = 0 if before_numpy_2_1 or a > 2.75 else pow(2.0**63, -(a - 1))
-    (<ZipfPlan *>plan)[0] = ZipfPlan(ZipfFilter(a - 1, pow(2, a - 1), least_u), a)
+    hat.least_u = 0 if before_numpy_2_1 or a > 2.75 else pow(2.0**63, -(a - 1))
 
 
 cdef inline void zipf_one(Stream *stream, const void *plan, void *out) noexcept nogil:
@@ -65,7 +68,9 @@ cdef inline size_t zipf_block(Stream *stream, Job *job, void *out, size_t wanted
     cdef const ZipfPlan *plan = <const ZipfPlan *>job.settings
     if plan == NULL or not 1.04 < plan.a < 900:
         return one_by_one(stream, job, out, wanted)
-    return filter_some(stream, job, ZIPF_TRIALS, &plan.hat, out, wanted)
+    cdef ZipfFilter hat = plan.hat
+    build_flat_envelope(job, &hat.envelope)
+    return filter_some(stream, job, ZIPF_TRIALS, &hat, out, wanted)
 
 
 cdef inline Sampler zipf_sampler() noexcept nogil:

@@ -46,20 +46,9 @@ cdef extern from "backend.h" nogil:
     ctypedef Progress (*Trials)(
         const uint64_t *words, size_t count, const void *settings, size_t first, double *out
     ) noexcept nogil
-    ctypedef size_t (*Certified)(
-        double *values, size_t count, Parameter exponents, uint64_t *left
+    ctypedef void (*Certified)(
+        double *values, size_t count, Parameter exponents, uint8_t *left
     ) noexcept nogil
-
-    ctypedef struct BinomialHats:
-        double clearance[LANES]
-        double m[LANES]
-        double p1[LANES]
-        double p2[LANES]
-        double p3[LANES]
-        double p4[LANES]
-        double c[LANES]
-        double lambda_left[LANES]
-        double lambda_right[LANES]
 
     cdef struct Power:
         uint64_t bits
@@ -67,8 +56,7 @@ cdef extern from "backend.h" nogil:
 
     cdef struct Logarithm:
         double high
-        double low
-        double inverse
+        uint64_t low
 
     ctypedef struct Tables:
         Layer layers[ZIGGURAT_KINDS][256]
@@ -106,7 +94,17 @@ cdef extern from "backend.h" nogil:
         void poisson_products(
             const double *units, size_t count, double limit, int longest, uint64_t *out
         ) nogil
-        void binomial_hats(const Parameter *inputs, size_t count, BinomialHats *out) nogil
+        void logseries_survey(
+            const double *units, size_t count, double p, double r, uint64_t *out
+        ) nogil
+        void vonmises_survey(
+            const uint64_t *words, const double *units, size_t count, double s, double top,
+            uint64_t *out,
+        ) nogil
+        size_t find_range(
+            const double *values, size_t count, double low, double high, uint64_t *positions
+        ) nogil
+        void binomial_hats(const Parameter *inputs, size_t count, double *out, size_t stride) nogil
         void binomial_inversions(
             const uint64_t *words, const double *ns, const double *ps, size_t count, int64_t *out
         ) nogil

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 
@@ -24,3 +24,26 @@ cdef inline double double_of(uint64_t bits) noexcept nogil:
     cdef double value
     memcpy(&value, &bits, sizeof(value))
     return value
+
+
+cdef inline size_t list_set_bits(const uint8_t *bitmap, size_t bits, uint16_t *out) noexcept nogil:
+    """List the positions of a sparse bitmap's ones. Writes up to three entries too many.
+
+    The bitmap is read in whole words, so it ends with zeros.
+    """
+    cdef size_t start, i, ones, total = 0
+    cdef uint64_t word
+    for start in range(0, bits, 64):
+        memcpy(&word, bitmap + start // 8, sizeof(word))
+        ones = count_ones(word)
+        # Three are taken whether or not they are there: a loop's end would be mispredicted.
+        for i in range(3):
+            out[total + i] = <uint16_t>(start + trailing_zeros(word | 1ULL << 63))
+            word &= word - 1
+        i = 3
+        while word:
+            out[total + i] = <uint16_t>(start + trailing_zeros(word))
+            word &= word - 1
+            i += 1
+        total += ones
+    return total

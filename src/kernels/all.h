@@ -13,8 +13,10 @@
 #include "integers.h"
 #include "networks.h"
 #include "neural.h"
+#include "poisson.h"
 #include "transforms.h"
 #include "uniform.h"
+#include "vonmises.h"
 
 #ifndef BACKEND_NAME
 #define BACKEND_NAME TEXT(BACKEND)
@@ -43,6 +45,9 @@ const Backend TABLE(BACKEND) = {
     .booleans = booleans,
     .keep_up_to = keep_up_to,
     .poisson_products = poisson_products,
+    .find_range = find_range,
+    .vonmises_survey = vonmises_survey,
+    .logseries_survey = logseries_survey,
     .binomial_hats = binomial_hats,
     .binomial_inversions = binomial_inversions,
 };

@@ -70,10 +70,8 @@ NEVER_INLINE Words fused(Words x, Words y, Words z) {
 }
 #endif
 
-/* x * y + z, rounded as the installed NumPy rounds it. */
-ALWAYS_INLINE Words as_numpy_adds(Words x, Words y, Words z) {
-    return kernel_tables.numpy_fuses ? fused(x, y, z) : plus(times(x, y), z);
-}
+/* x * y + z, rounded as the installed NumPy rounds it. `fuses` is a copy of the tables' flag. */
+#define as_numpy_adds(x, y, z) (fuses ? fused(x, y, z) : plus(times(x, y), z))
 
 /* Added to a double of less than 2^51 in size, this leaves the nearest integer in its low bits. */
 #define ROUNDER real(0x1.8p52)
@@ -95,12 +93,27 @@ ALWAYS_INLINE void load_spaced(const uint64_t *words, int stride, Words *first, 
     load_pairs(pairs, first, second);
 }
 
-/* The two words at each lane's offset, in bytes. A load for each lane beats hardware gathers. */
-ALWAYS_INLINE void look_up(const void *table, Words offsets, Words *first, Words *second) {
-    uint64_t places[WIDTH];
+/* The two words in a table's cell for each of WIDTH keys in memory: that whose number is the
+   `bits` bits of key + start, from `shift` up. A load for each lane beats hardware gathers, and
+   keys in memory spare the way from a vector to an address. */
+ALWAYS_INLINE void look_up(const void *table, const void *keys, uint64_t start, int shift, int bits,
+                           Words *first, Words *second) {
     const void *pairs[WIDTH];
-    store(places, offsets);
     UNROLL(8)
-    for (int lane = 0; lane < WIDTH; lane++) pairs[lane] = (const char *)table + places[lane];
+    for (int lane = 0; lane < WIDTH; lane++) {
+        uint64_t key;
+        memcpy(&key, (const char *)keys + 8 * lane, sizeof key);
+        pairs[lane] = (const char *)table + 16 * ((key + start) >> shift & ((1u << bits) - 1));
+    }
     load_pairs(pairs, first, second);
 }
+
+/* A long chain of operations fills the processor's queue with waiting ones. So a long formula is
+   cut into passes over columns of up to CHUNK values, which stay in the L1 cache. */
+#define CHUNK 128
+#define PASS for (size_t i = 0; i < count; i += WIDTH)
+typedef struct {
+    _Alignas(64) double at[CHUNK];
+} Column;
+#define GET(column) load((column).at + i)
+#define PUT(column, x) store((column).at + i, x)

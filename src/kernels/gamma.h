@@ -10,27 +10,33 @@ FORMULA(GAMMA_D, 3) {
 
 FORMULA(GAMMA_C, 1) { return over(real(1), square_root(times(real(9), in[0]))); }
 
-/* Takes d and c from `in`. The test is `surely_accepted` of gamma.pxd. */
-ALWAYS_INLINE Words gamma_lanes(const uint64_t *words, int stride, const Words *in,
-                                unsigned *unsure) {
-    Words d = in[0], c = in[1], unit, normal = normal_and_unit(words, stride, &unit, unsure);
-    Words root = as_numpy_adds(c, normal, real(1)), t = minus(root, real(1)), square = times(t, t);
+/* As in gamma.pxd. */
+ALWAYS_INLINE unsigned surely_accepted(Words d, Words root, Words unit) {
+    Words t = minus(root, real(1)), square = times(t, t);
     Words room = minus(multiply_add(d, real(-1e-14), real(1 - 1e-12)), unit);
     Words bound = times(times(times(real(0.75), d), square), square);
-    *unsure |= ~lanes_of(both(below(bound, room), below(bound, times(room, root))));
+    return lanes_of(both(below(bound, room), below(bound, times(room, root))));
+}
+
+/* Takes d and c from `in`. */
+ALWAYS_INLINE Words gamma_lanes(const uint64_t *words, int stride, const Words *in,
+                                unsigned *unsure, FUSES) {
+    Words d = in[0], c = in[1], unit, normal = normal_and_unit(words, stride, &unit, unsure);
+    Words root = as_numpy_adds(c, normal, real(1));
+    *unsure |= ~surely_accepted(d, root, unit);
     return times(d, times(times(root, root), root));
 }
 
 ALWAYS_INLINE Words chisquare_lanes(const uint64_t *words, int stride, const Words *in,
-                                    unsigned *unsure) {
-    Words half = gamma_lanes(words, stride, in, unsure);
+                                    unsigned *unsure, FUSES) {
+    Words half = gamma_lanes(words, stride, in, unsure, fuses);
     return plus(half, half);
 }
 
 /* Takes three words, and d, c and the root of the noncentrality. A root of 0 takes fewer. */
 ALWAYS_INLINE Words noncentral_lanes(const uint64_t *words, int stride, const Words *in,
-                                     unsigned *unsure) {
-    Words unused, central = chisquare_lanes(words, stride, in, unsure);
+                                     unsigned *unsure, FUSES) {
+    Words unused, central = chisquare_lanes(words, stride, in, unsure, fuses);
     Words moved = plus(normal_and_unit(words + 2, stride, &unused, unsure), in[2]);
     *unsure |= ~lanes_of(below(real(0), in[2]));
     return as_numpy_adds(moved, moved, central);
@@ -39,41 +45,55 @@ ALWAYS_INLINE Words noncentral_lanes(const uint64_t *words, int stride, const Wo
 RUN(GAMMA, 2, 3) {
     unsigned unsure = 0;
     Words scale = in[2];
-    store(out, times(scale, gamma_lanes(words, 2, in, &unsure)));
+    store(out, times(scale, gamma_lanes(words, 2, in, &unsure, fuses)));
     return ~unsure;
+}
+
+/* One operation on floats, done in doubles and then rounded, gives the float result. A word is two
+   32-bit draws. The values are stored as doubles. Fused floats would be rounded twice here. */
+RUN(GAMMA_32, 1, 3) {
+    unsigned missed = 0;
+    Words d = in[0], c = in[1], margin = in[2], word = load(words);
+    Words normal = candidate(ZIGGURAT_NORMAL | ZIGGURAT_SINGLE, words, 8, low_bits(word, 32), &missed);
+    normal = round_to_float(normal);
+    Words root = round_to_float(plus(round_to_float(times(c, normal)), real(1)));
+    Words unit = times(to_double(shift_right(word, 40), 24), POWER_OF_TWO(-24));
+    store(out, times(d, round_to_float(times(round_to_float(times(root, root)), root))));
+    unit = multiply_add(margin, multiply_add(normal, normal, real(1)), unit);
+    return fuses ? 0 : ~missed & surely_accepted(d, root, unit);
 }
 
 RUN(BETA, 4, 4) {
     unsigned unsure = 0;
-    Words first = gamma_lanes(words, 4, in, &unsure);
-    store(out, over(first, plus(first, gamma_lanes(words + 2, 4, in + 2, &unsure))));
+    Words first = gamma_lanes(words, 4, in, &unsure, fuses);
+    store(out, over(first, plus(first, gamma_lanes(words + 2, 4, in + 2, &unsure, fuses))));
     return ~unsure;
 }
 
 RUN(F_RATIO, 4, 6) {
     unsigned unsure = 0;
-    Words dfnum = in[4], dfden = in[5], top = times(chisquare_lanes(words, 4, in, &unsure), dfden);
-    store(out, over(top, times(chisquare_lanes(words + 2, 4, in + 2, &unsure), dfnum)));
+    Words dfnum = in[4], dfden = in[5], top = times(chisquare_lanes(words, 4, in, &unsure, fuses), dfden);
+    store(out, over(top, times(chisquare_lanes(words + 2, 4, in + 2, &unsure, fuses), dfnum)));
     return ~unsure;
 }
 
 RUN(STUDENT_T, 3, 3) {
     unsigned unsure = 0;
     Words unused, top = times(in[2], normal_and_unit(words, 3, &unused, &unsure));
-    store(out, over(top, square_root(gamma_lanes(words + 1, 3, in, &unsure))));
+    store(out, over(top, square_root(gamma_lanes(words + 1, 3, in, &unsure, fuses))));
     return ~unsure;
 }
 
 RUN(NONCENTRAL_CHISQUARE, 3, 3) {
     unsigned unsure = 0;
-    store(out, noncentral_lanes(words, 3, in, &unsure));
+    store(out, noncentral_lanes(words, 3, in, &unsure, fuses));
     return ~unsure;
 }
 
 RUN(NONCENTRAL_F, 5, 7) {
     unsigned unsure = 0;
-    Words dfnum = in[5], dfden = in[6], top = times(noncentral_lanes(words, 5, in, &unsure), dfden);
-    store(out, over(top, times(chisquare_lanes(words + 3, 5, in + 3, &unsure), dfnum)));
+    Words dfnum = in[5], dfden = in[6], top = times(noncentral_lanes(words, 5, in, &unsure, fuses), dfden);
+    store(out, over(top, times(chisquare_lanes(words + 3, 5, in + 3, &unsure, fuses), dfnum)));
     return ~unsure;
 }
 

@@ -60,6 +60,7 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define lesser(x, y) as_words(_mm256_min_pd(as_double(x), as_double(y)))
 #define greater(x, y) as_words(_mm256_max_pd(as_double(x), as_double(y)))
 #define square_root(x) as_words(_mm256_sqrt_pd(as_double(x)))
+#define round_to_float(x) as_words(_mm256_cvtps_pd(_mm256_cvtpd_ps(as_double(x))))
 #define HAS_FMA
 #define fused(x, y, z) as_words(_mm256_fmadd_pd(as_double(x), as_double(y), as_double(z)))
 
@@ -81,6 +82,7 @@ typedef __m256d Mask;
 #define either _mm256_or_pd
 #define but_not(m, n) _mm256_andnot_pd(n, m)
 #define below(x, y) _mm256_cmp_pd(as_double(x), as_double(y), _CMP_LT_OQ)
+#define equal(x, y) _mm256_cmp_pd(as_double(x), as_double(y), _CMP_EQ_OQ)
 #define pick(mask, x, y) as_words(_mm256_blendv_pd(as_double(y), as_double(x), mask))
 #define count_if(mask, counts) subtract(counts, as_words(mask))
 

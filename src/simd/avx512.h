@@ -51,6 +51,7 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define lesser(x, y) as_words(_mm512_min_pd(as_double(x), as_double(y)))
 #define greater(x, y) as_words(_mm512_max_pd(as_double(x), as_double(y)))
 #define square_root(x) as_words(_mm512_sqrt_pd(as_double(x)))
+#define round_to_float(x) as_words(_mm512_cvtps_pd(_mm512_cvtpd_ps(as_double(x))))
 #define HAS_FMA
 #define fused(x, y, z) as_words(_mm512_fmadd_pd(as_double(x), as_double(y), as_double(z)))
 #define HAS_CONVERT
@@ -69,6 +70,7 @@ typedef __mmask8 Mask;
 #define either(m, n) ((Mask)((m) | (n)))
 #define but_not(m, n) ((Mask)((m) & ~(n)))
 #define below(x, y) _mm512_cmp_pd_mask(as_double(x), as_double(y), _CMP_LT_OQ)
+#define equal(x, y) _mm512_cmp_pd_mask(as_double(x), as_double(y), _CMP_EQ_OQ)
 #define pick(mask, x, y) _mm512_mask_blend_epi64(mask, y, x)
 ALWAYS_INLINE Words count_if(Mask mask, Words counts) {
     return _mm512_mask_add_epi64(counts, mask, counts, splat(1));

@@ -59,6 +59,7 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define lesser(x, y) as_words(vminq_f64(as_double(x), as_double(y)))
 #define greater(x, y) as_words(vmaxq_f64(as_double(x), as_double(y)))
 #define square_root(x) as_words(vsqrtq_f64(as_double(x)))
+#define round_to_float(x) as_words(vcvt_f64_f32(vcvt_f32_f64(as_double(x))))
 #define HAS_FMA
 #define fused(x, y, z) as_words(vfmaq_f64(as_double(z), as_double(x), as_double(y)))
 #define HAS_CONVERT
@@ -73,6 +74,7 @@ ALWAYS_INLINE unsigned lanes_of(Mask mask) {
 #define either vorrq_u64
 #define but_not vbicq_u64
 #define below(x, y) vcltq_f64(as_double(x), as_double(y))
+#define equal(x, y) vceqq_f64(as_double(x), as_double(y))
 #define pick vbslq_u64
 #define count_if(mask, counts) subtract(counts, mask)
 

@@ -56,6 +56,7 @@ LANEWISE(minus(Words x, Words y), real, x.real[i] - y.real[i])
 LANEWISE(times(Words x, Words y), real, x.real[i] * y.real[i])
 LANEWISE(over(Words x, Words y), real, x.real[i] / y.real[i])
 LANEWISE(square_root(Words x), real, sqrt(x.real[i]))
+LANEWISE(round_to_float(Words x), real, (float)x.real[i])
 LANEWISE(lesser(Words x, Words y), real, x.real[i] < y.real[i] ? x.real[i] : y.real[i])
 LANEWISE(greater(Words x, Words y), real, x.real[i] > y.real[i] ? x.real[i] : y.real[i])
 /* Optional, with HAS_FMA: fused(x, y, z), which is x * y + z rounded once. */
@@ -84,11 +85,14 @@ typedef unsigned Mask;
 #define both(m, n) ((m) & (n))
 #define either(m, n) ((m) | (n))
 #define but_not(m, n) ((m) & ~(n))
-/* Compares doubles. It is false for a NaN. */
-OPERATION Mask below(Words x, Words y) {
-    Mask mask = 0;
-    EACH_LANE mask |= (Mask)(x.real[i] < y.real[i]) << i;
-    return mask;
-}
+/* These compare doubles, and are false for a NaN. */
+#define COMPARISON(name, relation)                                    \
+    OPERATION Mask name(Words x, Words y) {                           \
+        Mask mask = 0;                                                \
+        EACH_LANE mask |= (Mask)(x.real[i] relation y.real[i]) << i;  \
+        return mask;                                                  \
+    }
+COMPARISON(below, <)
+COMPARISON(equal, ==)
 LANEWISE(pick(Mask mask, Words x, Words y), word, mask >> i & 1 ? x.word[i] : y.word[i])
 LANEWISE(count_if(Mask mask, Words counts), word, counts.word[i] + (mask >> i & 1))

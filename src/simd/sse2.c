@@ -50,6 +50,7 @@ ALWAYS_INLINE void load_pairs(const void *const *pairs, Words *first, Words *sec
 #define over(x, y) as_words(_mm_div_pd(as_double(x), as_double(y)))
 #define lesser(x, y) as_words(_mm_min_pd(as_double(x), as_double(y)))
 #define greater(x, y) as_words(_mm_max_pd(as_double(x), as_double(y)))
+#define round_to_float(x) as_words(_mm_cvtps_pd(_mm_cvtpd_ps(as_double(x))))
 #define square_root(x) as_words(_mm_sqrt_pd(as_double(x)))
 
 #define lanes_below(x, y) ((unsigned)_mm_movemask_pd(as_double(subtract(x, y))))
@@ -65,6 +66,7 @@ typedef __m128d Mask;
 #define either _mm_or_pd
 #define but_not(m, n) _mm_andnot_pd(n, m)
 #define below(x, y) _mm_cmplt_pd(as_double(x), as_double(y))
+#define equal(x, y) _mm_cmpeq_pd(as_double(x), as_double(y))
 ALWAYS_INLINE Words pick(Mask mask, Words x, Words y) {
     return as_words(either(both(as_double(x), mask), but_not(as_double(y), mask)));
 }
