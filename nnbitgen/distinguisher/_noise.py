@@ -47,7 +47,7 @@ def noise_chance(states: Bits, successors: Bits) -> float:
         if log2_ways[:, likeliest].sum() - math.log2(fitting) > _DECISIVE_BITS:
             return math.ulp(0.0)
         ways = math.prod(map(math.comb, sizes[:, likeliest], counts[:, likeliest]))
-        chance *= min(1, Fraction(fitting, ways))
+        chance *= Fraction(min(fitting, ways), ways)
         if chance < math.ulp(0.0):
             break
     return rounded_up(chance.numerator, chance.denominator)
