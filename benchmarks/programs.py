@@ -1,8 +1,9 @@
 """Times whole simulations, changing only the line that makes the generator."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from statistics import geometric_mean
 from typing import Any
 
@@ -36,23 +37,21 @@ def compare(names: Sequence[str]) -> None:
 
 
 class Watched:
-    """Stands in for a generator, and adds up the calls, values and seconds of each method."""
+    """Stands in for a generator, and notes the seconds and the values of each method's calls."""
 
     def __init__(self, rng: np.random.Generator) -> None:
         self.rng = rng
-        self.calls: Counter[str] = Counter()
+        self.seconds: dict[str, list[float]] = defaultdict(list)
         self.values: Counter[str] = Counter()
-        self.nanoseconds: Counter[str] = Counter()
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        method, clock = getattr(self.rng, name), time.perf_counter_ns
+        method, clock = getattr(self.rng, name), time.perf_counter
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             start = clock()
             result = method(*args, **kwargs)
             elapsed = clock() - start
-            self.nanoseconds[name] += elapsed
-            self.calls[name] += 1
+            self.seconds[name].append(elapsed)
             self.values[name] += np.size(result)
             return result
 
@@ -60,18 +59,17 @@ class Watched:
 
 
 def profile(names: Sequence[str]) -> None:
-    """Show each method's part in each program. Watching adds some 50 ns to a call."""
+    """Show each method's part in each program. Watching adds some 100 ns to a call."""
     rows = []
     for label, program in chosen(names):
-        runs = [[Watched(make(1)) for make in MAKERS] for _ in range(3)]
-        for run in runs:
-            for watched in run:
-                program(watched)
-        for name, calls in runs[0][0].calls.items():
-            ours, numpys = (
-                np.min([[w.nanoseconds[name] for w in run] for run in runs], axis=0) / 1e9
-            )
-            size = f"{calls:,} × {runs[0][0].values[name] / calls:,.0f}"
+        sides = [[Watched(make(1)) for _ in range(3)] for make in MAKERS]
+        for watched in chain(*sides):
+            program(watched)
+        first = sides[0][0]
+        for name, calls in first.seconds.items():
+            # A side's runs make the same calls, so each call's best time counts.
+            ours, numpys = (np.min([w.seconds[name] for w in runs], axis=0).sum() for runs in sides)
+            size = f"{len(calls):,} × {first.values[name] / len(calls):,.0f}"
             rows.append([label, name, size, duration(ours), duration(numpys), times(numpys / ours)])
     header = ["", "method", "calls × values", "nnbitgen", "NumPy", "speed-up"]
     print_table("Time inside the generator", header, rows)

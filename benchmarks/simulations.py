@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
+import bandit
 import bootstrap
 import epidemic
-import genetic_drift
 import interest_rates
 
 # The programs' data is the same whichever generator they run on.
@@ -23,17 +23,21 @@ HEIGHTS = _data.normal(_data.choice([-3, 0, 4], 500), 1)
 TREATED, CONTROLS = _data.normal([[0.1], [0]], 1, (2, 200))
 
 
-def gillespie(rng: Generator, people: int = 40_000) -> float:
-    """The day on which an SIR epidemic ends, event by event."""
-    susceptible, infected, day = people - 50, 50, 0.0
-    while infected:
-        infection, recovery = 0.3 * susceptible * infected / people, 0.1 * infected
-        day += rng.exponential(1 / (infection + recovery))
-        if rng.random() < infection / (infection + recovery):
-            susceptible, infected = susceptible - 1, infected + 1
-        else:
-            infected -= 1
-    return day
+def towns_epidemic(rng: Generator, towns: int = 400, days: int = 500) -> float:
+    """The share ever infected in a chain-binomial SEIR epidemic, with travel between towns."""
+    people = np.geomspace(2000, 500_000, towns).astype(int)
+    exposed, infectious = np.zeros(towns, int), np.zeros(towns, int)
+    infectious[-1] = 50
+    susceptible = people - infectious
+    for _ in range(days):
+        prevalence = 0.98 * infectious / people + 0.02 * infectious.sum() / people.sum()
+        infections = rng.binomial(susceptible, 1 - np.exp(-0.36 * prevalence))
+        onsets = rng.binomial(exposed, 1 / 3)
+        recoveries = rng.binomial(infectious, 1 / 5)
+        susceptible -= infections
+        exposed += infections - onsets
+        infectious += onsets - recoveries
+    return 1 - susceptible.sum() / people.sum()
 
 
 def superspreading(rng: Generator, outbreaks: int = 3000) -> float:
@@ -57,16 +61,13 @@ def many_alleles(rng: Generator, alleles: int = 20, size: int = 5000) -> float:
     return total / 10_000
 
 
-def thompson_sampling(rng: Generator, arms: int = 10, pulls: int = 10_000) -> float:
-    """The reward of a Bernoulli bandit."""
-    chances = np.linspace(0.05, 0.5, arms)
-    wins, losses = np.ones(arms), np.ones(arms)
-    for _ in range(pulls):
-        arm = np.argmax(rng.beta(wins, losses))
-        reward = rng.binomial(1, chances[arm])
-        wins[arm] += reward
-        losses[arm] += 1 - reward
-    return wins.sum() - arms
+def selection(rng: Generator, loci: int = 5000, copies: int = 200) -> float:
+    """The chance that a favoured allele is fixed, in the Wright-Fisher model."""
+    frequencies = np.full(loci, 0.2)
+    for _ in range(1000):
+        fit = frequencies * 1.01
+        frequencies = rng.binomial(copies, fit / (fit + (1 - frequencies))) / copies
+    return frequencies.mean()
 
 
 def failure_rates(rng: Generator, sweeps: int = 4000) -> float:
@@ -145,12 +146,12 @@ def permutation_test(rng: Generator, rounds: int = 5000) -> float:
 
 
 PROGRAMS = {
-    "epidemic in 400 towns, by day": epidemic.simulate,
-    "epidemic by Gillespie's method": gillespie,
+    "epidemic in 400 towns, by day": towns_epidemic,
+    "epidemic by Gillespie's method": epidemic.simulate,
     "outbreaks with superspreading": superspreading,
-    "drift and selection at 5,000 loci": genetic_drift.simulate,
+    "drift and selection at 5,000 loci": selection,
     "drift among 20 alleles": many_alleles,
-    "bandit by Thompson sampling": thompson_sampling,
+    "bandit by Thompson sampling": bandit.simulate,
     "Gibbs sampler for 300 failure rates": failure_rates,
     "Gibbs sampler for a mixture": gaussian_mixture,
     "interest rates by Cox, Ingersoll and Ross": interest_rates.simulate,

@@ -2,8 +2,8 @@
 
 import time
 
+import bandit
 import epidemic
-import genetic_drift
 import interest_rates
 import numpy as np
 
@@ -11,7 +11,7 @@ import nnbitgen
 
 PROGRAMS = {
     "Share infected in an epidemic": epidemic,
-    "Chance that an allele is fixed": genetic_drift,
+    "Reward of a trained bandit": bandit,
     "Price of a ten-year bond": interest_rates,
 }
 
@@ -33,7 +33,7 @@ def main() -> None:
         if program.simulate(numpys_samplers) != results[nnbitgen.default_rng]:
             raise SystemExit("NumPy's own samplers give another result from the same bits.")
     print("\nFrom the same bits, NumPy's own samplers gave exactly nnbitgen's results.")
-    print("Programs that draw less gain less: see docs/benchmarks.md.")
+    print("These are among the programs that gain most: docs/benchmarks.md has fifteen.")
 
 
 if __name__ == "__main__":

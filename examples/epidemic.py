@@ -1,4 +1,4 @@
-"""A chain-binomial SEIR epidemic in many towns, checked against the final-size equation."""
+"""An SIR epidemic by Gillespie's method, checked against the final-size equation."""
 
 import math
 
@@ -6,36 +6,31 @@ import numpy as np
 
 import nnbitgen
 
-REPRODUCTION, DAYS_LATENT, DAYS_INFECTIOUS, TRAVEL = 1.8, 3, 5, 0.02
+INFECTION, RECOVERY = 0.3, 0.1  # rates a day
 
 
-def simulate(rng: np.random.Generator, towns: int = 400, days: int = 500) -> float:
+def simulate(rng: np.random.Generator, people: int = 40_000, days: int = 365) -> float:
     """Return the share of the people who were ever infected."""
-    people = np.geomspace(2000, 500_000, towns).astype(int)
-    exposed, infectious = np.zeros(towns, int), np.zeros(towns, int)
-    infectious[-1] = 50
-    susceptible = people - infectious
-    for _ in range(days):
-        prevalence = (1 - TRAVEL) * infectious / people + TRAVEL * infectious.sum() / people.sum()
-        risk = 1 - np.exp(-REPRODUCTION / DAYS_INFECTIOUS * prevalence)
-        infections = rng.binomial(susceptible, risk)
-        onsets = rng.binomial(exposed, 1 / DAYS_LATENT)
-        recoveries = rng.binomial(infectious, 1 / DAYS_INFECTIOUS)
-        susceptible -= infections
-        exposed += infections - onsets
-        infectious += onsets - recoveries
-    return 1 - susceptible.sum() / people.sum()
+    susceptible, infected, day = people - 50, 50, 0.0
+    while infected and day < days:
+        infections, recoveries = INFECTION * susceptible * infected / people, RECOVERY * infected
+        day += rng.exponential(1 / (infections + recoveries))
+        if rng.random() < infections / (infections + recoveries):
+            susceptible, infected = susceptible - 1, infected + 1
+        else:
+            infected -= 1
+    return 1 - susceptible / people
 
 
 def theory() -> float:
     share = 1.0
     for _ in range(100):
-        share = 1 - math.exp(-REPRODUCTION * share)
+        share = 1 - math.exp(-INFECTION / RECOVERY * share)
     return share
 
 
 if __name__ == "__main__":
-    infected = simulate(nnbitgen.default_rng(1))
-    print(f"Ever infected: {infected:.2%}; in theory: {theory():.2%}")
-    if abs(infected - theory()) > 0.002:
+    share = simulate(nnbitgen.default_rng(1))
+    print(f"Ever infected: {share:.1%}; in theory: {theory():.1%}")
+    if abs(share - theory()) > 0.007:  # about four standard errors
         raise SystemExit("That is too far from the theory.")
