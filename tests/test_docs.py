@@ -57,7 +57,7 @@ def test_the_docstrings_examples_give_what_they_show():
     assert runner.failures == 0
 
 
-EXAMPLES = ["bootstrap", "epidemic", "genetic_drift", "interest_rates", "ising", "option_pricing"]
+EXAMPLES = ["bandit", "bootstrap", "epidemic", "interest_rates", "ising", "option_pricing"]
 
 
 @pytest.mark.parametrize("name", [*EXAMPLES, "thesis_tour"])
