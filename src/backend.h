@@ -69,6 +69,8 @@ typedef struct {
                              uint64_t *out); /* padded */
     void (*binomial_hats)(const Parameter *inputs, size_t count, double *out,
                           size_t stride); /* padded */
+    size_t (*binomial_triangles)(const uint64_t *words, const uint32_t *offsets, const double *hats,
+                                 int64_t *out);
     void (*binomial_inversions)(const uint64_t *words, const double *ns, const double *ps,
                                 size_t count, int64_t *out); /* padded */
 } Backend;

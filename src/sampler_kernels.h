@@ -28,11 +28,11 @@ typedef Progress (*Trials)(const uint64_t *words, size_t count, const void *sett
     DO(PRODUCT) DO(QUOTIENT) DO(ROOT) DO(SCALED_AND_SHIFTED) DO(NEAR_LOG) DO(UNIFORM)          \
     DO(TRIANGULAR) DO(RAYLEIGH) DO(LAPLACE_INSIDE) DO(LAPLACE_OUTSIDE) DO(ODDS) DO(GAMMA_D)    \
     DO(GAMMA_C) DO(SMALL_GAMMA_TAIL) DO(SMALL_GAMMA_BASE) DO(GEOMETRIC_RATE)                   \
-    DO(GEOMETRIC_INVERSE)
+    DO(GEOMETRIC_INVERSE) DO(COUNT_AS_REAL) DO(LESSER_SHARE) DO(BINOMIAL_METHOD) DO(AS_DRAWN) DO(POISSON_EXPONENT)
 #define EACH_TRIALS(DO)                                                                        \
     DO(OPEN_UNIT) DO(GAMMA) DO(GAMMA_32) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO) DO(STUDENT_T)           \
     DO(NONCENTRAL_CHISQUARE) DO(NONCENTRAL_F) DO(WALD) DO(GEOMETRIC) DO(POISSON) DO(BINOMIAL)  \
-    DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK) DO(BINOMIAL_WALK)
+    DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK)
 #define FORMULA_NAME(name) name##_FORMULA,
 #define TRIALS_NAME(name) name##_TRIALS,
 enum { EACH_FORMULA(FORMULA_NAME) FORMULA_COUNT };
@@ -98,18 +98,12 @@ typedef struct {
     double doubt[LANES], m[LANES], p1[LANES], p2[LANES], p3[LANES], p4[LANES];
     double c[LANES], lambda_left[LANES], lambda_right[LANES];
     double over_c[LANES], over_p1[LANES], over_variance[LANES], mean[LANES], skew[LANES];
+    double sure_below[LANES]; /* a trial whose u is below this needs no test */
 } BinomialHat;
 #define HAT_BLOCK 128
 #define HAT_COLUMN (HAT_BLOCK + 3 * LANES)
 
-/* These two are for array parameters. Their kernels count words as trials. */
-typedef struct {
-    size_t count;
-    const double *hats, *ns;
-    const uint32_t *offsets; /* of each value's words if none is rejected: 0, 1 or 2 apart */
-    const double *takes;     /* those numbers of words; 3 to leave a value to the definition */
-} BinomialWalk;
-
+/* For array parameters. Its kernel counts words as trials. */
 typedef struct {
     size_t count;
     const double *means, *limits, *roots; /* limits is NULL if no mean is below 10 */

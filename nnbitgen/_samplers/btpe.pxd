@@ -10,7 +10,7 @@ from nnbitgen._samplers.envelope cimport Curve, Envelope, build_envelope
 from nnbitgen._samplers.job cimport Job, scalar
 from nnbitgen._samplers.numpys cimport here, numpys_binomial, numpys_binomial_of
 from nnbitgen._stream.backend cimport LANES, Parameter, kernels
-from nnbitgen._stream.bits cimport highest_bit, unlikely
+from nnbitgen._stream.bits cimport bits_of, highest_bit, unlikely
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
 
@@ -18,22 +18,36 @@ cdef extern from "backend.h":
     ctypedef struct BinomialHat:
         double doubt[LANES]
         double m[LANES]
-        double p1[LANES]
-        double p2[LANES]
-        double p3[LANES]
-        double p4[LANES]
-        double c[LANES]
-        double lambda_left[LANES]
-        double lambda_right[LANES]
-        double over_c[LANES]
-        double over_p1[LANES]
-        double over_variance[LANES]
-        double mean[LANES]
-        double skew[LANES]
 
     ctypedef struct BinomialFilter:
         Envelope envelope
         const BinomialHat *hat
+
+# The fields of a BinomialHat, in order.
+cdef enum Field:
+    DOUBT
+    M
+    P1
+    P2
+    P3
+    P4
+    C
+    LAMBDA_LEFT
+    LAMBDA_RIGHT
+    OVER_C
+    OVER_P1
+    OVER_VARIANCE
+    MEAN
+    SKEW
+
+# One hat, by itself or among a block's.
+cdef struct Hat:
+    const double *fields
+    size_t stride
+
+
+cdef inline double field(Hat hat, Field which) noexcept nogil:
+    return hat.fields[<size_t>which * hat.stride]
 
 
 cdef inline double position_margin(double m) noexcept nogil:
@@ -66,14 +80,14 @@ cdef inline bint set_up_hat(BinomialHat *hat, int64_t n, double p) noexcept nogi
     return hat.doubt[0] < 2
 
 
-cdef inline double near_log_probability(const BinomialHat *hat, double d) noexcept nogil:
+cdef inline double near_log_probability(Hat hat, double d) noexcept nogil:
     """Of the count mean + d, less a constant: Stirling's formula, to the third power of d.
 
     With V the variance and |d| < V / 2, what is left out is under d^4 / (8 V^3) + 0.6 d^2 / V^2,
     and 0.07 / V more covers that of the mode and Stirling's next terms.
     """
-    cdef double scaled = d * hat.over_variance[0]
-    return scaled * (d * (hat.skew[0] * (1.0 / 6) * scaled - 0.5) - 0.5 * hat.skew[0])
+    cdef double scaled = d * field(hat, OVER_VARIANCE)
+    return scaled * (d * (field(hat, SKEW) * (1.0 / 6) * scaled - 0.5) - 0.5 * field(hat, SKEW))
 
 
 cdef inline int close_verdict(
@@ -96,68 +110,75 @@ cdef inline int close_verdict(
     return (gap > margin) - (gap < -margin)
 
 
-cdef inline int64_t next_btpe(
-    Stream *stream, const BinomialHat *hat, int64_t n, double p
+cdef inline int tested_trial(
+    Hat hat, int64_t n, double p, double u, double v, int64_t *count
 ) noexcept nogil:
-    cdef double m = hat.m[0], p1 = hat.p1[0], margin = position_margin(m)
-    cdef double u, v, x, whole, height, border, slope, d, scaled, error, gap
-    cdef size_t mark
+    """For a trial outside the triangle: 1 to accept, -1 to reject, 0 for a near tie."""
+    cdef double m = field(hat, M), p1 = field(hat, P1), margin = position_margin(m)
+    cdef double x, height, border, slope
     cdef bint clear, on_left
-    cdef int verdict
-    while True:
+    if u <= field(hat, P2):
+        x, border = (u - p1) * field(hat, OVER_C) - p1, min(u - p1, field(hat, P2) - u)
+        height = (v * field(hat, C) + 1) - fabs(x) * field(hat, OVER_P1)
+    else:
+        on_left = u <= field(hat, P3)
+        slope = hat.fields[(<size_t>LAMBDA_RIGHT - on_left) * hat.stride]
+        border = min(u - field(hat, P2), fabs(field(hat, P3) - u))
+        x = (p1 - log(v) / slope) * (1 - 2 * on_left)
+        height = v * (u - hat.fields[(<size_t>P3 - on_left) * hat.stride]) * slope
+    cdef double whole = floor_within(x + (m + 0.5), margin, &clear)
+    if unlikely(not (clear and border > margin)):
+        return 0
+    count[0] = <int64_t>whole
+    # NumPy's quick tests are bounds on its last. To the series' error are added those of the
+    # rough logarithm and the height, and `ratio_margin` and `stirling_margin`.
+    cdef double d = whole - field(hat, MEAN), scaled = fabs(d) * field(hat, OVER_VARIANCE)
+    cdef double error = 1e-3 + 1e-13 * n + field(hat, OVER_VARIANCE) * (0.07 + min(0.4, 0.4 / 19 * fabs(d)))
+    error += scaled * scaled * (0.125 * fabs(d) * scaled + 0.6)
+    cdef double gap = near_log_probability(hat, d) - (
+        near_log_probability(hat, m - field(hat, MEAN)) + rough_log(height)
+    )
+    if unlikely(fabs(gap) < error or scaled > 0.5 or height < 1e4 * margin):
+        return close_verdict(n, p, <int64_t>m, count[0], height, margin)
+    return 1 | <int>(<int64_t>bits_of(gap) >> 63)
+
+
+cdef inline int64_t next_btpe(
+    Stream *stream, const BinomialHat *set_up, int64_t n, double p
+) noexcept nogil:
+    cdef Hat hat = Hat(&set_up.doubt[0], LANES)
+    cdef double m = field(hat, M), p1 = field(hat, P1), margin = position_margin(m), u, v
+    cdef int64_t count = 0
+    cdef size_t mark
+    cdef bint clear
+    cdef int verdict = -1
+    while verdict < 0:
         mark = here(stream)
-        u = next_unit(stream) * hat.p4[0]
+        u = next_unit(stream) * field(hat, P4)
         v = next_unit(stream)
         if u < p1 - margin:
-            whole = floor_within(u - p1 * v + (m + 0.5), margin, &clear)
-            if clear:
-                return <int64_t>whole
-            break
-        if u <= hat.p2[0]:
-            x, border = (u - p1) * hat.over_c[0] - p1, min(u - p1, hat.p2[0] - u)
-            height = (v * hat.c[0] + 1) - fabs(x) * hat.over_p1[0]
+            count = <int64_t>floor_within(u - p1 * v + (m + 0.5), margin, &clear)
+            verdict = clear
         else:
-            on_left = u <= hat.p3[0]
-            slope = hat.lambda_left[0] if on_left else hat.lambda_right[0]
-            border = min(u - hat.p2[0], fabs(hat.p3[0] - u))
-            x = (p1 - log(v) / slope) * (1 - 2 * on_left)
-            height = v * (u - (hat.p2[0] if on_left else hat.p3[0])) * slope
-        whole = floor_within(x + (m + 0.5), margin, &clear)
-        if unlikely(not (clear and border > margin)):
-            break
-        # NumPy's quick tests are bounds on its last. To the series' error are added those of the
-        # rough logarithm and the height, and `ratio_margin` and `stirling_margin`.
-        d = whole - hat.mean[0]
-        scaled = fabs(d) * hat.over_variance[0]
-        error = 1e-3 + 1e-13 * n + hat.over_variance[0] * (0.07 if fabs(d) < 19 else 0.47)
-        error += scaled * scaled * (0.125 * fabs(d) * scaled + 0.6)
-        gap = near_log_probability(hat, d) - (
-            near_log_probability(hat, m - hat.mean[0]) + rough_log(height)
-        )
-        if unlikely(fabs(gap) < error or scaled > 0.5 or height < 1e4 * margin):
-            verdict = close_verdict(n, p, <int64_t>m, <int64_t>whole, height, margin)
-            if not verdict:
-                break
-            gap = verdict
-        if gap > 0:
-            return <int64_t>whole
-    return numpys_binomial(stream, mark, n, p)
+            verdict = tested_trial(hat, n, p, u, v, &count)
+    return count if verdict else numpys_binomial(stream, mark, n, p)
 
 
 cdef inline void tabulate_btpe(
-    Job *job, const BinomialHat *hat, int64_t n, double p, bint flipped
+    Job *job, const BinomialHat *set_up, int64_t n, double p, bint flipped
 ) noexcept nogil:
     cdef BinomialFilter *plan = <BinomialFilter *>job.scratch.tables
     cdef double variance = n * p * (1 - p)
     cdef Curve curve
-    plan.hat = hat
+    cdef Hat hat = Hat(&set_up.doubt[0], LANES)
+    plan.hat = set_up
     # The kernel's logarithm errs by 1e-9.
-    plan.envelope.margin = position_margin(hat.m[0]) + 1e-9 / min(
-        hat.lambda_left[0], hat.lambda_right[0]
+    plan.envelope.margin = position_margin(field(hat, M)) + 1e-9 / min(
+        field(hat, LAMBDA_LEFT), field(hat, LAMBDA_RIGHT)
     )
     plan.envelope.sign, plan.envelope.offset = 1 - 2 * flipped, n * flipped
     curve.top, curve.bottom = [<double>n, -1, p, 0], [1 - p, 0]
-    curve.last, curve.mode, curve.peak, curve.deviation = n, hat.m[0], 1, sqrt(variance)
+    curve.last, curve.mode, curve.peak, curve.deviation = n, field(hat, M), 1, sqrt(variance)
     curve.error, curve.far_error = ratio_margin(n), stirling_margin(variance)
     curve.slack = plan.envelope.margin
     build_envelope(job, &plan.envelope, &curve)

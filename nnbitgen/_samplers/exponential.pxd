@@ -17,6 +17,7 @@ from nnbitgen._samplers.job cimport (
     scalar,
     taking_bits,
     unpadded,
+    without_columns,
 )
 from nnbitgen._samplers.patterns cimport (
     NEAR_LOG_FORMULA,
@@ -140,7 +141,9 @@ cdef inline size_t exponential_block(
 
 
 cdef inline Sampler exponential_sampler() noexcept nogil:
-    return new_sampler("d", c"d", not_negative, NULL, exponential_one, exponential_block)
+    return without_columns(
+        new_sampler("d", c"d", not_negative, NULL, exponential_one, exponential_block)
+    )
 
 
 cdef inline void rayleigh_one(Stream *stream, const void *plan, void *out) noexcept nogil:
@@ -156,7 +159,9 @@ cdef inline size_t rayleigh_block(
 
 
 cdef inline Sampler rayleigh_sampler() noexcept nogil:
-    return new_sampler("d", c"d", not_negative, NULL, rayleigh_one, rayleigh_block)
+    return without_columns(
+        new_sampler("d", c"d", not_negative, NULL, rayleigh_one, rayleigh_block)
+    )
 
 
 cdef inline size_t take_roots(Job *job, double *values, size_t count) noexcept nogil:

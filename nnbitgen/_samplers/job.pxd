@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
-from nnbitgen._stream.backend cimport COLUMN, Parameter
+from nnbitgen._stream.backend cimport BLOCK, COLUMN, Parameter
 from nnbitgen._stream.bits cimport bits_of
 from nnbitgen._stream.buffer cimport Stream, read_words
 
@@ -10,7 +10,7 @@ from nnbitgen._stream.buffer cimport Stream, read_words
 cdef enum:
     MOST_PARAMETERS = 3
     FEW = 6  # fewer values than this are drawn faster one by one
-    PLAN_WORDS = 128
+    PLAN_WORDS = 136
     SCRATCH_COLUMNS = 8
     SCRATCH_WORDS = 2048 + 64
     TABLE_WORDS = 12 * 1024
@@ -52,9 +52,10 @@ cdef struct Sampler:
     # Draws a value. This is the definition, which `block` must match. NULL for rows.
     One one
     # Draws up to `wanted` values and returns how many, never taking words for a later value.
-    # It is asked for at most BLOCK, and may touch LANES more items of `out` and of parameters.
+    # It may touch LANES more items of `out` and of parameters.
     Block block
     bint unpadded  # if so, `block` takes any number, and touches nothing past it
+    size_t most  # to ask a padded `block` for
     size_t item_bits  # how much of the stream each value takes; 0 if that varies
 
 cdef struct Job:
@@ -117,11 +118,17 @@ cdef inline const void *planned(
 cdef inline Sampler new_sampler(
     const char *parameters, char result, Accepts accepts, Prepare prepare, One one, Block block
 ) noexcept nogil:
-    return Sampler(parameters, result, accepts, prepare, one, block, False, 0)
+    return Sampler(parameters, result, accepts, prepare, one, block, False, BLOCK, 0)
 
 
 cdef inline Sampler unpadded(Sampler sampler) noexcept nogil:
     sampler.unpadded = True
+    return sampler
+
+
+cdef inline Sampler without_columns(Sampler sampler) noexcept nogil:
+    """For a `block` that keeps nothing in the scratch's columns, and so can be longer."""
+    sampler.most = 2 * BLOCK
     return sampler
 
 

@@ -3,7 +3,7 @@
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.string cimport memcpy, memset
 
-from nnbitgen._stream.backend cimport BLOCK, LANES
+from nnbitgen._stream.backend cimport LANES
 from nnbitgen._stream.bits cimport compare_and_swap, load_shared
 
 
@@ -83,7 +83,7 @@ cdef size_t some(Stream *stream, Job *job, void *out, size_t wanted) noexcept no
     elif wanted <= PADDED_END:
         made = through_copies(stream, job, out, wanted)
     else:
-        made = job.block(stream, job, out, min((wanted - 32) // LANES * LANES, <size_t>BLOCK))
+        made = job.block(stream, job, out, min((wanted - 32) // LANES * LANES, job.sampler.most))
     for i in range(MOST_PARAMETERS):
         if job.parameters[i].step:
             job.parameters[i].values += made

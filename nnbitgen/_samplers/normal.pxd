@@ -13,6 +13,7 @@ from nnbitgen._samplers.job cimport (
     each,
     new_sampler,
     unpadded,
+    without_columns,
 )
 from nnbitgen._samplers.numpys cimport multiply_add
 from nnbitgen._samplers.patterns cimport SCALED_AND_SHIFTED_FORMULA, apply3
@@ -64,7 +65,9 @@ cdef inline size_t normal_block(Stream *stream, Job *job, void *out, size_t want
 
 
 cdef inline Sampler normal_sampler() noexcept nogil:
-    return new_sampler("dd", c"d", scale_is_second, NULL, normal_one, normal_block)
+    return without_columns(
+        new_sampler("dd", c"d", scale_is_second, NULL, normal_one, normal_block)
+    )
 
 
 cdef inline void lognormal_one(Stream *stream, const void *plan, void *out) noexcept nogil:

@@ -3,8 +3,7 @@
 # - A map takes a fixed number of words a value: `draw_units` or a ziggurat, and then `apply`.
 # - A filter and an optimistic run look at the words in the stream's buffer, and take those that
 #   they are sure of. The definition draws the next value, and they go on: `attempt`.
-# - With array parameters, `derive` prepares in bulk what a walk will need: `walk_parameters`,
-#   or a scalar loop.
+# - With array parameters, `derive` prepares in bulk what a walk over the values will need.
 # - Where trials take a varying number of words, `hop` follows a survey of every start.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
@@ -162,23 +161,6 @@ cdef inline size_t filter_some(
     # A pass may try only as many trials as values are wanted, so the last passes would be short.
     cdef size_t enough = wanted - BUFFER_WORDS // 2 if wanted > BUFFER_WORDS else wanted
     return attempt_until(stream, job, kernel, 2, settings, by_definition, out, wanted, enough)
-
-
-cdef inline void walk_parameters(
-    Stream *stream, Job *job, int kernel, const void *settings, Redo redo, void *out, size_t count
-) noexcept nogil:
-    """Draw `count` values by a kernel that knows that number, and counts words as its trials."""
-    cdef size_t index, done = 0
-    cdef Progress progress
-    while done < count:
-        index = ready_index(stream)
-        progress = kernels.trials[kernel](
-            stream.buffer + index, BUFFER_WORDS - index, settings, done, <double *>out
-        )
-        stream.index, done = index + progress.tried, done + progress.made
-        if done < count and (stream.index < BUFFER_WORDS or not progress.tried):
-            redo(stream, job, done, out)
-            done += 1
 
 
 cdef inline size_t hop(

@@ -15,15 +15,15 @@ from nnbitgen._samplers.patterns cimport (
     by_definition,
     filter_some,
     hop,
-    walk_parameters,
 )
-from nnbitgen._stream.backend cimport kernels
+from nnbitgen._stream.backend cimport Progress, kernels
 from nnbitgen._stream.bits cimport unlikely
-from nnbitgen._stream.buffer cimport Stream, next_unit
+from nnbitgen._stream.buffer cimport BUFFER_WORDS, Stream, next_unit, ready_index
 
 
 cdef extern from "backend.h":
     enum:
+        POISSON_EXPONENT_FORMULA
         POISSON_TRIALS
         POISSON_WALK_TRIALS
 
@@ -154,13 +154,14 @@ cdef inline size_t poisson_each(
     cdef double *means = job.scratch.columns[0]  # a copy, for a scalar too
     cdef double *limits = job.scratch.columns[1]
     cdef double *roots = job.scratch.columns[2]
-    cdef size_t i, large = 0, sparse = 0
+    cdef size_t i, index, large = 0, sparse = 0
+    cdef Progress progress
     for i in range(count):
         means[i] = at(job.parameters[0], i)
-        limits[i] = -min(means[i], <double>LEAST_FOR_REJECTION)
         large += means[i] >= LEAST_FOR_REJECTION
         sparse += means[i] < 0.3
     if large < count:
+        apply1(POISSON_EXPONENT_FORMULA, limits, count, each(means))
         exp_all(job, limits, count)
     if large:
         apply1(ROOT_FORMULA, roots, count, each(means))
@@ -171,7 +172,16 @@ cdef inline size_t poisson_each(
     cdef PoissonWalk walk = PoissonWalk(count, means, limits, roots, &job.scratch.columns[3][0])
     if large == count:
         walk.limits = NULL
-    walk_parameters(stream, job, POISSON_WALK_TRIALS, &walk, by_definition, out, count)
+    i = 0
+    while i < count:
+        index = ready_index(stream)
+        progress = kernels.trials[<int>POISSON_WALK_TRIALS](
+            stream.buffer + index, BUFFER_WORDS - index, &walk, i, <double *>out
+        )
+        stream.index, i = index + progress.tried, i + progress.made
+        if i < count and stream.index < BUFFER_WORDS:
+            by_definition(stream, job, i, out)
+            i += 1
     return count
 
 

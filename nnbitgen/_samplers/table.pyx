@@ -9,7 +9,7 @@ from nnbitgen._samplers import elementary, numpys
 cimport cython
 
 from nnbitgen._samplers.beta cimport beta_sampler
-from nnbitgen._samplers.binomial cimport binomial_sampler
+from nnbitgen._samplers.binomials cimport binomial_sampler
 from nnbitgen._samplers.chisquare cimport chisquare_sampler, f_sampler, t_sampler
 from nnbitgen._samplers.colors cimport marginals_sampler, shuffled_colors_sampler
 from nnbitgen._samplers.dirichlet cimport dirichlet_sampler

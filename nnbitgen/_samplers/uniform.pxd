@@ -15,6 +15,7 @@ from nnbitgen._samplers.job cimport (
     read_halves,
     taking_bits,
     unpadded,
+    without_columns,
 )
 from nnbitgen._samplers.numpys cimport multiply_add
 from nnbitgen._samplers.patterns cimport apply3, apply4, draw_units, some_units
@@ -81,7 +82,8 @@ cdef inline size_t uniform_block(Stream *stream, Job *job, void *out, size_t wan
 
 cdef inline Sampler uniform_sampler() noexcept nogil:
     return taking_bits(
-        64, new_sampler("dd", c"d", uniform_accepts, NULL, uniform_one, uniform_block)
+        64,
+        without_columns(new_sampler("dd", c"d", uniform_accepts, NULL, uniform_one, uniform_block)),
     )
 
 

@@ -105,6 +105,9 @@ cdef extern from "backend.h" nogil:
             const double *values, size_t count, double low, double high, uint64_t *positions
         ) nogil
         void binomial_hats(const Parameter *inputs, size_t count, double *out, size_t stride) nogil
+        size_t binomial_triangles(
+            const uint64_t *words, const uint32_t *offsets, const double *hats, int64_t *out
+        ) nogil
         void binomial_inversions(
             const uint64_t *words, const double *ns, const double *ps, size_t count, int64_t *out
         ) nogil

@@ -49,5 +49,6 @@ const Backend TABLE(BACKEND) = {
     .vonmises_survey = vonmises_survey,
     .logseries_survey = logseries_survey,
     .binomial_hats = binomial_hats,
+    .binomial_triangles = binomial_triangles,
     .binomial_inversions = binomial_inversions,
 };

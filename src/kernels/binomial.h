@@ -8,6 +8,29 @@ ALWAYS_INLINE Words round_down(Words x) {
     return pick(below(x, whole), minus(whole, real(1)), whole);
 }
 
+#define position_margin(m) times(plus(m, real(100)), real(0x1p-45))
+#define MOST_TRIALS 0x1p42 /* past which the margins are too wide to be of use */
+
+FORMULA(COUNT_AS_REAL, 1) {
+    Words high = times(to_double(shift_right(in[0], 32), 32), POWER_OF_TWO(32));
+    return plus(high, to_double(low_bits(in[0], 32), 32));
+}
+
+FORMULA(LESSER_SHARE, 1) { return lesser(in[0], minus(real(1), in[0])); }
+
+/* `method_for` and `as_drawn` of binomial.pxd. */
+FORMULA(BINOMIAL_METHOD, 3) {
+    Words n = in[0], p = in[1], share = in[2];
+    Words method = pick(below(real(0), lesser(n, p)), real(1), real(0));
+    method = pick(below(real(30), times(n, share)), real(2), method);
+    return pick(below(real(MOST_TRIALS), n), real(3), method);
+}
+
+FORMULA(AS_DRAWN, 4) {
+    Words n = in[1], p = in[2], method = in[3], count = pick(below(real(0), method), in[0], splat(0));
+    return pick(below(real(0.5), p), subtract(n, count), count);
+}
+
 /* BTPE's set-up, from n, a probability of at most 1/2, and a correction to the mode. */
 static void binomial_hats(const Parameter *inputs, size_t count, double *out, size_t stride) {
 #define KEEP(name) store(hat + FIELD(name), name)
@@ -41,116 +64,74 @@ static void binomial_hats(const Parameter *inputs, size_t count, double *out, si
         KEEP(p2), KEEP(p3), KEEP(p4), KEEP(lambda_left), KEEP(lambda_right);
         KEEP(over_c), KEEP(over_p1);
     }
+    if (stride == LANES) return;
+    PASS {
+        double *hat = out + i;
+        Words n = load_parameter(inputs[0], i);
+        Words triangle = over(minus(HAT(p1), position_margin(HAT(m))), HAT(p4));
+        Words reach = multiply_add(n, real(-2 * INVERSION_MARGIN_A_TRIAL), real(1 - INVERSION_TAIL));
+        triangle = pick(equal(HAT(doubt), real(0)), triangle, real(-1));
+        Words sure_below = pick(below(real(30), HAT(mean)), triangle, reach);
+        sure_below = pick(below(real(MOST_TRIALS), n), real(-1), sure_below);
+        KEEP(sure_below);
+    }
 #undef KEEP
-}
-
-/* Where a trial lands, measured from m + 1/2, and at what height. `place` is u times p4. */
-ALWAYS_INLINE Words btpe_point(const double *hat, size_t stride, Words place, Words v, Words log_v,
-                               Words *height) {
-    Mask in_triangle = below(place, HAT(p1)), in_body = below(place, HAT(p2));
-    Mask on_left = below(place, HAT(p3));
-    Words across = minus(times(minus(place, HAT(p1)), HAT(over_c)), HAT(p1));
-    Words in_band = minus(multiply_add(v, HAT(c), real(1)), times(absolute(across), HAT(over_p1)));
-    Words lambda = pick(on_left, HAT(lambda_left), HAT(lambda_right));
-    Words outward = minus(HAT(p1), times(log_v, over(real(1), lambda)));
-    Words in_tail = times(times(v, lambda), minus(place, pick(on_left, HAT(p2), HAT(p3))));
-    *height = pick(in_body, pick(in_triangle, ACCEPTED, in_band), in_tail);
-    return pick(in_body, pick(in_triangle, minus(place, times(HAT(p1), v)), across),
-                pick(on_left, negated(outward), outward));
-}
-
-/* The count, and the lanes where neither it nor the trial's region is in doubt. */
-ALWAYS_INLINE Words btpe_count(const double *hat, size_t stride, Words place, Words position,
-                               Words margin, Mask *clear) {
-    Words to_border = lesser(absolute(minus(place, HAT(p1))), absolute(minus(place, HAT(p2))));
-    to_border = lesser(to_border, absolute(minus(place, HAT(p3))));
-    Words count = floor_within(plus(position, plus(HAT(m), real(0.5))), margin, clear);
-    *clear = both(*clear, below(margin, to_border));
-    return count;
 }
 
 FILTER(BINOMIAL, BinomialFilter) {
     const double *hat = (const double *)plan.hat;
     const size_t stride = LANES;
-    Column positions;
+    Column positions; /* from m + 1/2 */
     PASS PUT(positions, rough_log(GET(*v))), PUT(*u, times(GET(*u), HAT(p4)));
     PASS {
-        Words height, unit = GET(*v);
-        PUT(positions, btpe_point(hat, stride, GET(*u), unit, GET(positions), &height));
+        Words place = GET(*u), unit = GET(*v), p1 = HAT(p1);
+        Mask in_triangle = below(place, p1), in_body = below(place, HAT(p2));
+        Mask on_left = below(place, HAT(p3));
+        Words across = minus(times(minus(place, p1), HAT(over_c)), p1);
+        Words in_band = multiply_add(unit, HAT(c), real(1));
+        in_band = minus(in_band, times(absolute(across), HAT(over_p1)));
+        Words lambda = pick(on_left, HAT(lambda_left), HAT(lambda_right));
+        Words outward = minus(p1, over(GET(positions), lambda));
+        Words in_tail = times(times(unit, lambda), minus(place, pick(on_left, HAT(p2), HAT(p3))));
+        PUT(positions, pick(in_body, pick(in_triangle, minus(place, times(p1, unit)), across),
+                            pick(on_left, negated(outward), outward)));
+        Words height = pick(in_body, pick(in_triangle, ACCEPTED, in_band), in_tail);
         PUT(*v, pick(below(real(0), unit), height, UNSURE));
     }
     PASS {
         Mask clear;
-        PUT(*u, btpe_count(hat, stride, GET(*u), GET(positions), real(plan.envelope.margin), &clear));
-        PUT(*v, pick(clear, GET(*v), UNSURE));
+        Words place = GET(*u), margin = real(plan.envelope.margin);
+        Words to_border = lesser(absolute(minus(place, HAT(p1))), absolute(minus(place, HAT(p2))));
+        to_border = lesser(to_border, absolute(minus(place, HAT(p3))));
+        PUT(*u, floor_within(plus(GET(positions), plus(HAT(m), real(0.5))), margin, &clear));
+        PUT(*v, pick(both(clear, below(margin, to_border)), GET(*v), UNSURE));
     }
 }
 
-/* `near_log_probability` of btpe.pxd. */
-ALWAYS_INLINE Words near_log_probability(const double *hat, size_t stride, Words d) {
-    Words scaled = times(d, HAT(over_variance));
-    Words inner = multiply_add(times(HAT(skew), real(1. / 6)), scaled, real(-0.5));
-    return times(scaled, multiply_add(d, inner, times(HAT(skew), real(-0.5))));
-}
-
-/* Tries WIDTH values. One that takes a single word keeps it, to be inverted later. Returns the
-   lanes that are surely accepted. */
-ALWAYS_INLINE unsigned try_binomials(const uint64_t *words, size_t skipped, const BinomialWalk *walk,
-                                     size_t i, double *out, unsigned *rejected) {
-    const double *hat = walk->hats + i;
+/* Tries the next LANES values, whose words lie at the offsets if none is rejected. Returns how
+   many of the first need no test. Of those, one that is not BTPE's keeps its word. */
+static size_t binomial_triangles(const uint64_t *words, const uint32_t *offsets, const double *hats,
+                                 int64_t *out) {
     const size_t stride = HAT_COLUMN;
-    const void *pairs[WIDTH];
-    Words word, v, height, n = load(walk->ns + i), takes = load(walk->takes + i);
+    unsigned sure = 0, unclear = 0;
     UNROLL(8)
-    for (size_t lane = 0; lane < WIDTH; lane++) pairs[lane] = words + (walk->offsets[i + lane] - skipped);
-    load_pairs(pairs, &word, &v);
-    Words u = unit_double(word), place = times(u, HAT(p4));
-    v = unit_double(v);
-    /* position_margin, and the rough logarithm's error over a lambda above 1 / (2 p1). */
-    Words margin = multiply_add(HAT(m), real(0x1p-45), times(HAT(p1), real(2 * ROUGH_LOG_ERROR)));
-    Mask clear;
-    Words position = btpe_point(hat, stride, place, v, rough_log(v), &height);
-    Words count = btpe_count(hat, stride, place, position, margin, &clear);
-    Mask tried = equal(takes, real(2));
-    store(out + i, pick(tried, to_integer(count), word));
-
-    /* As in next_btpe. */
-    Words d = minus(count, HAT(mean)), size = absolute(d), scaled = times(size, HAT(over_variance));
-    Words peak = near_log_probability(hat, stride, minus(HAT(m), HAT(mean)));
-    Words gap = minus(near_log_probability(hat, stride, d), plus(peak, rough_log(height)));
-    Words error = multiply_add(n, real(1e-13), real(3e-4));
-    error = multiply_add(HAT(over_variance), pick(below(size, real(19)), real(0.07), real(0.47)), error);
-    error = multiply_add(times(scaled, scaled), multiply_add(times(size, scaled), real(0.125), real(0.6)), error);
-    Mask judged = both(below(scaled, real(0.5)), below(times(margin, real(1e4)), height));
-    Mask under = either(below(height, real(-1)), both(judged, below(error, gap)));
-    clear = both(both(clear, tried), both(equal(HAT(doubt), real(0)), below(real(0), v)));
-    *rejected = lanes_of(both(clear, both(judged, below(gap, negated(error)))));
-
-    Words reach = multiply_add(n, real(-2 * INVERSION_MARGIN_A_TRIAL), real(1 - INVERSION_TAIL));
-    Mask kept = either(equal(takes, real(0)), both(equal(takes, real(1)), below(u, reach)));
-    return lanes_of(either(kept, both(clear, under)));
-}
-
-static Progress BINOMIAL_WALK_trials(const uint64_t *words, size_t available, const void *settings,
-                                     size_t first, double *out) {
-    const BinomialWalk walk = *(const BinomialWalk *)settings;
-    size_t taken = 0, i = first;
-    while (i < walk.count) {
-        unsigned accepted = 0, rejected = 0, lanes;
-        size_t skipped = walk.offsets[i], left = walk.count - i, room = (available - taken) / 2;
-        EACH_PART {
-            size_t at = i + (size_t)part * WIDTH;
-            accepted |= try_binomials(words + taken, skipped, &walk, at, out, &lanes) << part * WIDTH;
-            rejected |= lanes << part * WIDTH;
-        }
-        left = left < room ? left : room;
-        unsigned in_reach = left < LANES ? (1u << left) - 1 : ~0u;
-        size_t made = (size_t)trailing_zeros(~(uint64_t)(accepted & in_reach));
-        size_t again = (rejected & in_reach) >> made & 1;
-        i += made, taken += walk.offsets[i] - skipped + 2 * again;
-        if (!again & (made < PARTS * WIDTH) & ((made < left) | !made)) break;
+    for (size_t i = 0; i < LANES; i += WIDTH) {
+        const double *hat = hats + i;
+        const void *pairs[WIDTH];
+        Words word, v;
+        Mask clear, tried = below(real(30), HAT(mean));
+        UNROLL(8)
+        for (size_t lane = 0; lane < WIDTH; lane++) pairs[lane] = words + (offsets[i + lane] - offsets[0]);
+        load_pairs(pairs, &word, &v);
+        Words u = unit_double(word);
+        sure |= lanes_of(below(u, HAT(sure_below))) << i;
+        Words x = multiply_add(u, HAT(p4), minus(HAT(m), times(HAT(p1), unit_double(v))));
+        Words count = floor_within(plus(x, real(0.5)), position_margin(HAT(m)), &clear);
+        unclear |= lanes_of(but_not(tried, clear)) << i;
+        store(out + i, pick(tried, to_integer(count), word));
     }
-    return (Progress){taken, i - first};
+    if (unclear & sure) return 0; /* a branch, so that the result need not wait for the counts */
+    return (size_t)trailing_zeros(~(uint64_t)sure);
 }
 
 #undef HAT

@@ -81,9 +81,7 @@ ALWAYS_INLINE size_t leading_lanes(unsigned sure, size_t left) {
     }                                                                                            \
     ALWAYS_INLINE unsigned name##_guess(const uint64_t *words, const Words *in, double *out, FUSES)
 
-/* With array parameters, a rejection shifts the words of all later values. So a walk tries the
-   next values together, on the guess that none is rejected, and moves past those before the first
-   that is. Two vectors hide some of each other's latency, and no branch waits for them. */
+/* Two vectors at once hide some of each other's latency. */
 #define PARTS (WIDTH == LANES ? 1 : 2)
 #define EACH_PART UNROLL(2) for (int part = 0; part < PARTS; part++)
 

@@ -1,5 +1,8 @@
 /* Poisson's vector formulas. poisson.pxd defines the methods, and derives the margins. */
 
+/* Large means have no use for it, and should not be left to the library. */
+FORMULA(POISSON_EXPONENT, 1) { return negated(lesser(in[0], real(10))); }
+
 /* For every start, how many further uniform values keep the product above the limit. Each product
    is made in NumPy's order, so it is NumPy's. A count of `longest` or more is left open. */
 static void poisson_products(const double *units, size_t count, double limit, int longest,
@@ -103,7 +106,10 @@ ALWAYS_INLINE void running_products(const uint64_t *words, size_t count, double 
 
 #define LONGEST_PRODUCT 16
 
-/* A small mean's count is how many running products stay above the last one times its limit. Each
+/* A rejection shifts the words of all later values. So the next large means are tried together,
+   on the guess that none is rejected, and the walk moves past those before the first that is.
+
+   A small mean's count is how many running products stay above the last one times its limit. Each
    of ours and of NumPy's errs by under 2^-53 a word. */
 static Progress POISSON_WALK_trials(const uint64_t *words, size_t available, const void *settings,
                                     size_t first, double *out) {
