@@ -127,6 +127,11 @@ cdef inline object read_argument(value, char kind, int which, Call *call):
         if read_short_vector(value, is_whole(kind), call):
             call.scalars[which].reals = &call.vector[0].real
             return True
+        # No later argument of a vector's runs users' code.
+        if cnp.PyArray_CheckExact(value) and cnp.PyArray_NDIM(value) == 1 and is_ready(value, kind):
+            call.scalars[which].reals = <double *>cnp.PyArray_DATA(value)
+            call.length = cnp.PyArray_DIM(value, 0)
+            return True if call.length else None
         if which == 0 and isinstance(value, (list, tuple)):
             for item in value:  # NumPy has its own words for a ragged one
                 if not isinstance(item, NUMBERS):

@@ -7,9 +7,9 @@ from libc.string cimport memcpy
 from nnbitgen._samplers.beta cimport BetaPlan, next_beta
 from nnbitgen._samplers.exponential cimport exponentials
 from nnbitgen._samplers.gamma cimport (
-    GAMMA_TRIALS,
     Shape,
     derive_shape,
+    mixed_gammas,
     next_gamma,
     shape_of,
     small_gammas,
@@ -25,7 +25,6 @@ from nnbitgen._samplers.job cimport (
     scalar,
     unpadded,
 )
-from nnbitgen._samplers.patterns cimport attempt
 from nnbitgen._stream.backend cimport BLOCK, Parameter
 from nnbitgen._stream.buffer cimport Stream
 
@@ -55,13 +54,6 @@ cdef inline void break_stick(
     row[length - 1] = left
 
 
-cdef inline void redo_gamma(Stream *stream, Job *job, size_t i, void *out) noexcept nogil:
-    cdef Shape shape
-    shape.d, shape.c = job.scratch.columns[0][i], job.scratch.columns[1][i]
-    shape.shape = job.scratch.columns[2][i]
-    (<double *>out)[i] = next_gamma(stream, &shape)
-
-
 cdef inline void tile_shapes(
     Job *job, const double *alphas, size_t length, size_t count
 ) noexcept nogil:
@@ -80,7 +72,7 @@ cdef inline void draw_tiled(Stream *stream, Job *job, double *out, size_t count)
     cdef double scale = 1
     inputs[0], inputs[1] = each(job.scratch.columns[0]), each(job.scratch.columns[1])
     inputs[2] = scalar(&scale)
-    attempt(stream, job, GAMMA_TRIALS, 2, inputs, redo_gamma, values, count)
+    mixed_gammas(stream, job, each(job.scratch.columns[2]), 1, inputs, values, count)
     memcpy(out, values, count * sizeof(double))
 
 

@@ -4,21 +4,21 @@
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs, log, pow, sqrt
 
-from nnbitgen._samplers.elementary cimport log_all, pow_all
+from nnbitgen._samplers.elementary cimport log_all, pow_all, rough_log
 from nnbitgen._samplers.exponential cimport exponentials, not_negative
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, each, new_sampler, scalar
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, at, each, new_sampler, scalar
 from nnbitgen._samplers.numpys cimport NUMPY_GAMMA, here, multiply_add, numpys_real
 from nnbitgen._samplers.patterns cimport (
     PRODUCT_FORMULA,
     apply2,
     apply3,
     attempt,
-    by_definition,
     derive1,
     derive3,
 )
 from nnbitgen._samplers.ziggurat cimport next_exponential, next_normal
 from nnbitgen._stream.backend cimport COLUMN, Parameter, kernels
+from nnbitgen._stream.bits cimport unlikely
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
 
@@ -40,6 +40,16 @@ cdef struct GammaPlan:
     Shape shape
     double scale
 
+# A block of any shapes, with a list of those below 1.
+cdef struct Mixed:
+    double bases[COLUMN]
+    double exponents[COLUMN]
+    size_t places[COLUMN]
+    size_t count
+    Parameter shapes
+    double factor
+    const Parameter *inputs
+
 
 cdef inline Shape shape_of(double shape) noexcept nogil:
     cdef Shape result
@@ -52,18 +62,24 @@ cdef inline void plan_gamma(void *plan, double shape, double scale) noexcept nog
     (<GammaPlan *>plan).shape, (<GammaPlan *>plan).scale = shape_of(shape), scale
 
 
-cdef inline double next_small_gamma(Stream *stream, double shape) noexcept nogil:
-    # The value is compared as it is, with nothing to fuse, so no margin is needed.
-    cdef double base, limit, excess, value
+cdef inline double next_base(Stream *stream, double shape) noexcept nogil:
+    """For a shape below 1: what is raised to 1 / shape to give the value.
+
+    Rough logarithms nearly always settle the test. NumPy's compares the value as it is, with
+    nothing to fuse, so the rest needs no margin.
+    """
+    cdef double base, limit, excess, gap
     while True:
         base = next_unit(stream)
         limit = next_exponential(stream)
         if base > 1 - shape:
             excess = -log((1 - base) / shape)
             base, limit = multiply_add(shape, excess, 1 - shape), limit + excess
-        value = pow(base, 1 / shape)
-        if value <= limit:
-            return value
+        gap = shape * rough_log(limit) - rough_log(base)
+        if unlikely(fabs(gap) < 2e-3 or limit == 0):
+            gap = 1 if pow(base, 1 / shape) <= limit else -1
+        if gap > 0:
+            return base
 
 
 cdef inline bint surely_accepted(double d, double root, double unit) noexcept nogil:
@@ -114,7 +130,7 @@ cdef inline double next_gamma(Stream *stream, const Shape *shape) noexcept nogil
         return next_large_gamma(stream, shape)
     if shape.shape == 1:
         return next_exponential(stream)
-    return next_small_gamma(stream, shape.shape) if shape.shape > 0 else 0
+    return pow(next_base(stream, shape.shape), 1 / shape.shape) if shape.shape > 0 else 0
 
 
 cdef inline void derive_shape(
@@ -135,7 +151,7 @@ cdef inline void redo_small_draws(Stream *stream, Job *_, size_t i, void *out) n
 cdef inline size_t small_gammas(
     Stream *stream, Job *job, double shape, double *out, size_t trials
 ) noexcept nogil:
-    """As `next_small_gamma`, a stage at a time. Return how many trials were accepted."""
+    """As `next_base` and its power, a stage at a time. Return how many trials were accepted."""
     cdef double *bases = job.scratch.columns[0]
     cdef double *limits = job.scratch.columns[1]
     cdef double *logarithms = job.scratch.columns[2]
@@ -151,6 +167,35 @@ cdef inline size_t small_gammas(
     return kernels.keep_up_to(bases, limits, trials, out)
 
 
+cdef inline void redo_gamma(Stream *stream, Job *job, size_t i, void *out) noexcept nogil:
+    cdef Mixed *mixed = <Mixed *>job.scratch.tables
+    cdef Shape shape
+    shape.shape = at(mixed.shapes, i) * mixed.factor
+    if 0 < shape.shape < 1:
+        mixed.bases[mixed.count] = next_base(stream, shape.shape)
+        mixed.exponents[mixed.count], mixed.places[mixed.count] = 1 / shape.shape, i
+        mixed.count += 1
+    else:
+        shape.d, shape.c = at(mixed.inputs[0], i), at(mixed.inputs[1], i)
+        (<double *>out)[i] = at(mixed.inputs[2], i) * next_gamma(stream, &shape)
+
+
+cdef inline size_t mixed_gammas(
+    Stream *stream, Job *job, Parameter shapes, double factor, const Parameter *inputs,
+    double *out, size_t count,
+) noexcept nogil:
+    """For any shapes, and the inputs d, c and scale. The small ones' powers are taken last."""
+    cdef Mixed *mixed = <Mixed *>job.scratch.tables
+    cdef size_t i
+    mixed.shapes, mixed.factor, mixed.inputs, mixed.count = shapes, factor, inputs, 0
+    attempt(stream, job, GAMMA_TRIALS, 2, inputs, redo_gamma, out, count)
+    if mixed.count:
+        pow_all(job, mixed.bases, each(mixed.exponents), mixed.count)
+    for i in range(mixed.count):
+        out[mixed.places[i]] = at(inputs[2], mixed.places[i]) * mixed.bases[i]
+    return count
+
+
 cdef inline size_t gammas(
     Stream *stream, Job *job, double factor, Parameter scale, void *out, size_t wanted
 ) noexcept nogil:
@@ -160,7 +205,7 @@ cdef inline size_t gammas(
     if job.parameters[0].step or not 0 < shape <= 1:
         derive_shape(job, wanted, job.parameters[0], 0, factor, inputs, 0)
         inputs[2] = scale
-        return attempt(stream, job, GAMMA_TRIALS, 2, inputs, by_definition, out, wanted)
+        return mixed_gammas(stream, job, job.parameters[0], factor, inputs, <double *>out, wanted)
     if shape == 1:
         wanted = exponentials(stream, job, out, wanted)
     else:

@@ -109,6 +109,10 @@ cdef inline size_t gamma_32_block(
         job.scratch.columns[1][i], job.scratch.columns[2][i] = shapes[i].c, shapes[i].margin
     if not step and shapes.shape == 1:
         return exponentials_32(stream, job, out, wanted)
+    if not step and 0 < shapes.shape < 1:
+        for i in range(wanted):
+            (<float *>out)[i] = next_small_gamma_32(stream, shapes.shape)
+        return wanted
     for i in range(3):
         inputs[i] = Parameter(&job.scratch.columns[i][0], step)
     attempt(stream, job, GAMMA_32_TRIALS, TWO_HALVES, inputs, redo_gamma_32, values, wanted)

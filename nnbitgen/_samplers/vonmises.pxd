@@ -157,15 +157,18 @@ cdef inline size_t vonmises_block(
     cdef double *angles = <double *>out
     cdef VonMisesPlan *plans = <VonMisesPlan *>job.scratch.tables
     cdef size_t i, step = job.parameters[1].step
+    cdef bint rejects = False
+    for i in range(wanted if step else 1):
+        rejects |= 1e-8 <= at(job.parameters[1], i) <= 1e6
+    if not rejects:
+        return one_by_one(stream, job, out, wanted)
     for i in range(wanted if step else 1):
         plan_at(job, i, plans + i)
     if step:
         for i in range(wanted):
             redo_trials(stream, job, i, codes)
-    elif plans.s:
-        hop(stream, job, survey_trials, 4.1, redo_trials, codes, wanted)
     else:
-        return one_by_one(stream, job, out, wanted)
+        hop(stream, job, survey_trials, 4.1, redo_trials, codes, wanted)
     for i in range(wanted):
         angles[i] = M_PI * ((codes[i] >> 1) * 2.0**-53)
     # The edges are where glibc changes its method.

@@ -5,8 +5,9 @@ from libc.float cimport DBL_MAX
 from libc.math cimport floor, fma, pow
 from libc.stdint cimport int64_t
 
+from nnbitgen._samplers.elementary cimport pow_all
 from nnbitgen._samplers.envelope cimport Envelope, build_flat_envelope
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, one_by_one
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, each, new_sampler, one_by_one
 from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, numpys_count
 from nnbitgen._samplers.patterns cimport filter_some
 from nnbitgen._stream.buffer cimport Stream, next_unit
@@ -38,7 +39,7 @@ cdef inline int64_t next_zipf(Stream *stream, const ZipfPlan *plan) noexcept nog
         draw = next_unit(stream)
         v = next_unit(stream)
         unit = draw * plan.hat.least_u + (1 - draw)
-        other = fma(draw, plan.hat.least_u, 1 - draw)
+        other = fma(draw, plan.hat.least_u, 1 - draw) if plan.hat.least_u else unit
         x = floor(pow(unit, exponent))
         if x == 2.0**63 or (other != unit and floor(pow(other, exponent)) != x):
             return numpys_count(stream, mark, NUMPY_ZIPF, plan.a)
@@ -52,21 +53,48 @@ cdef inline bint zipf_accepts(const Job *job, size_t count) noexcept nogil:
     return all_within(job.parameters[0], count, 1 + 2.0**-52, 1024 if before_numpy_2_1 else DBL_MAX)
 
 
+cdef inline bint has_least_u(double a) noexcept nogil:
+    """Below 2^-108 it cannot change the uniform value."""
+    return a <= 2.75 and not before_numpy_2_1
+
+
 cdef inline void zipf_prepare(void *plan, const Cell *parameters) noexcept nogil:
     cdef double a = parameters[0].real
     cdef ZipfFilter *hat = &(<ZipfPlan *>plan).hat
     (<ZipfPlan *>plan).a, hat.a_less_one, hat.b = a, a - 1, pow(2, a - 1)
-    # Below 2^-108 it cannot change the uniform value, and is not worth a call.
-    hat.least_u = 0 if before_numpy_2_1 or a > 2.75 else pow(2.0**63, -(a - 1))
+    hat.least_u = pow(2.0**63, 1 - a) if has_least_u(a) else 0
 
 
 cdef inline void zipf_one(Stream *stream, const void *plan, void *out) noexcept nogil:
     (<int64_t *>out)[0] = next_zipf(stream, <const ZipfPlan *>plan)
 
 
+cdef inline size_t zipf_each(Stream *stream, Job *job, int64_t *out, size_t count) noexcept nogil:
+    cdef const double *a = job.parameters[0].values
+    cdef double *exponents = job.scratch.columns[0]
+    cdef double *bs = job.scratch.columns[1]
+    cdef double *least_us = job.scratch.columns[2]
+    cdef ZipfPlan plan
+    cdef size_t i
+    for i in range(count):
+        exponents[i], bs[i] = a[i] - 1, 2
+    pow_all(job, bs, each(exponents), count)
+    for i in range(count):
+        exponents[i] = 1 - a[i] if has_least_u(a[i]) else 0
+        least_us[i] = 2.0**63
+    pow_all(job, least_us, each(exponents), count)
+    for i in range(count):
+        plan.a, plan.hat.a_less_one, plan.hat.b = a[i], a[i] - 1, bs[i]
+        plan.hat.least_u = least_us[i] if exponents[i] else 0
+        out[i] = next_zipf(stream, &plan)
+    return count
+
+
 cdef inline size_t zipf_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef const ZipfPlan *plan = <const ZipfPlan *>job.settings
-    if plan == NULL or not 1.04 < plan.a < 900:
+    if plan == NULL:
+        return zipf_each(stream, job, <int64_t *>out, wanted)
+    if not 1.04 < plan.a < 900:
         return one_by_one(stream, job, out, wanted)
     cdef ZipfFilter hat = plan.hat
     build_flat_envelope(job, &hat.envelope)

@@ -31,6 +31,13 @@ FORMULA(AS_DRAWN, 4) {
     return pick(below(real(0.5), p), subtract(n, count), count);
 }
 
+/* With a = reach / span, lambda is a (1 + a / 2). Returns c / lambda, which need not wait for it. */
+ALWAYS_INLINE Words tail_area(Words reach, Words span, Words c, Words *lambda) {
+    Words top = times(reach, multiply_add(reach, real(0.5), span)), bottom = times(span, span);
+    *lambda = over(top, bottom);
+    return over(times(c, bottom), top);
+}
+
 /* BTPE's set-up, from n, a probability of at most 1/2, and a correction to the mode. */
 static void binomial_hats(const Parameter *inputs, size_t count, double *out, size_t stride) {
 #define KEEP(name) store(hat + FIELD(name), name)
@@ -53,12 +60,10 @@ static void binomial_hats(const Parameter *inputs, size_t count, double *out, si
         double *hat = out + i;
         Words r = load_parameter(inputs[1], i), peak = plus(HAT(mean), r), c = HAT(c), p1 = HAT(p1);
         Words middle = plus(HAT(m), real(0.5)), left = minus(middle, p1), right = plus(middle, p1);
-        Words a = over(minus(peak, left), minus(peak, times(left, r)));
-        Words lambda_left = times(a, multiply_add(a, real(0.5), real(1)));
-        a = over(minus(right, peak), times(right, minus(real(1), r)));
-        Words lambda_right = times(a, multiply_add(a, real(0.5), real(1)));
-        Words p2 = times(p1, multiply_add(c, real(2), real(1)));
-        Words p3 = plus(p2, over(c, lambda_left)), p4 = plus(p3, over(c, lambda_right));
+        Words lambda_left, lambda_right, p2 = times(p1, multiply_add(c, real(2), real(1)));
+        Words p3 = plus(p2, tail_area(minus(peak, left), minus(peak, times(left, r)), c, &lambda_left));
+        Words span = times(right, minus(real(1), r));
+        Words p4 = plus(p3, tail_area(minus(right, peak), span, c, &lambda_right));
         Words inverse = over(real(1), times(c, p1));
         Words over_c = times(inverse, p1), over_p1 = times(inverse, c);
         KEEP(p2), KEEP(p3), KEEP(p4), KEEP(lambda_left), KEEP(lambda_right);
@@ -137,9 +142,16 @@ static size_t binomial_triangles(const uint64_t *words, const uint32_t *offsets,
 #undef HAT
 #undef FIELD
 
-/* Inverts a word for each n and p, all lanes in step. A count that is in doubt is -1. */
+/* Inverts a word for each of up to CHUNK pairs n and p, all lanes in step.
+   A count that is in doubt is -1. */
 static void binomial_inversions(const uint64_t *words, const double *ns, const double *ps,
                                 size_t count, int64_t *out) {
+    Column firsts; /* within 150 ULP */
+    count = (count + LANES - 1) / LANES * LANES;
+    PASS PUT(firsts, minus(real(1), load(ps + i)));
+    near_logs(&firsts, count);
+    PASS PUT(firsts, times(load(ns + i), plus(GET(firsts), rounding_of_complement(load(ps + i)))));
+    near_exps(&firsts, 1, count);
     for (size_t i = 0; i < count; i += PARTS * WIDTH) {
         Words odds[PARTS], top[PARTS], term[PARTS], gap[PARTS], reach[PARTS];
         Words passed[PARTS], neared[PARTS];
@@ -148,7 +160,7 @@ static void binomial_inversions(const uint64_t *words, const double *ns, const d
             Words margin = multiply_add(n, real(INVERSION_MARGIN_A_TRIAL), real(INVERSION_MARGIN));
             odds[part] = over(p, minus(p, real(1)));
             top[part] = times(odds[part], minus(real(-1), n));
-            term[part] = near_exp(times(n, near_log_complement(p)));
+            term[part] = load(firsts.at + i + part * WIDTH);
             gap[part] = plus(unit_double(load(words + i + part * WIDTH)), margin);
             reach[part] = plus(margin, margin);
             passed[part] = neared[part] = splat(0);

@@ -36,7 +36,9 @@ FILTER(ZIPF, ZipfFilter) {
     }
 }
 
-FORMULA(GEOMETRIC_RATE, 1) { return negated(near_log_complement(in[0])); }
+FORMULA(GEOMETRIC_RATE, 1) {
+    return negated(plus(near_log(minus(real(1), in[0])), rounding_of_complement(in[0])));
+}
 
 /* With the library's rate, this is NumPy's own quotient. */
 FORMULA(GEOMETRIC_INVERSE, 2) {

@@ -77,15 +77,7 @@ ALWAYS_INLINE Words finish_log(Words r, Words high, Words low, Words *small) {
     return large;
 }
 
-/* For formulas that only decide a comparison or a count. These two are within 0.51 ULP. */
-ALWAYS_INLINE Words near_exp(Words x) {
-    double keys[WIDTH];
-    Words key, error, growth = reduce_exp(x, real(-0.0), &key);
-    store(keys, key);
-    Words power = power_of(keys, &error);
-    return multiply_add(power, plus(growth, error), power);
-}
-
+/* For formulas that only decide a comparison or a count: within 0.51 ULP. */
 ALWAYS_INLINE Words near_log(Words x) {
     double xs[WIDTH];
     store(xs, x);
@@ -94,10 +86,10 @@ ALWAYS_INLINE Words near_log(Words x) {
     return plus(large, small);
 }
 
-/* log(1 - p) within 2 ULP, for p in [0, 1): the second term undoes the rounding of 1 - p. */
-ALWAYS_INLINE Words near_log_complement(Words p) {
+/* Added to the logarithm of 1 - p as it is rounded, this gives log(1 - p) within 2 ULP. */
+ALWAYS_INLINE Words rounding_of_complement(Words p) {
     Words q = minus(real(1), p);
-    return plus(near_log(q), over(minus(minus(real(1), q), p), q));
+    return over(minus(minus(real(1), q), p), q);
 }
 
 /* Within 1e-9, without a table: the series of 2 artanh(s), for |s| < 0.173. */
@@ -215,7 +207,7 @@ CERTIFIED(pow) {
     CERTIFY(certify_exp(values + i, large.at + i, GET(small), GET(margins)))
 }
 
-/* As near_log and near_exp, for a column in place. */
+/* As near_log, for a column in place; and likewise exp of a multiple of it. */
 static void near_logs(Column *values, size_t count) {
     Column small;
     log_passes(values->at, count, values, &small);
