@@ -13,18 +13,18 @@ from typing import Any
 HOMES = {
     "_backend": "",
     "_combined": "",
-    "_cyclic": ".generators._cyclic",
+    "_cyclic": ".generators._positioned",
     "_engine": "",
     "_generator": "",
     "_many_visible": "",
-    "_network_run": ".generators",
+    "_network_run": ".generators._run",
     "_neural": "",
     "_orthogonal": "",
     "_permuted_maximal": "",
     "_xor_parity": "",
     "distinguisher._certificates": ".distinguisher",
     "distinguisher._separate": ".distinguisher",
-    "generators._from_network": ".generators._network_classes",
+    "generators._from_network": ".generators._class_factory",
     "networks._files": ".networks._saving",
 }
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nnbitgen.generators._combined import CombinedShiftRegister75
-    from nnbitgen.generators._from_network import bit_generator
+    from nnbitgen.generators._class_factory import bit_generator
     from nnbitgen.generators._many_visible import ManyVisible1184
     from nnbitgen.generators._orthogonal import Orthogonal66
     from nnbitgen.generators._permuted_maximal import PermutedMaximal37
@@ -30,7 +30,7 @@ _HOMES = {
     "Orthogonal66": "_orthogonal",
     "PermutedMaximal37": "_permuted_maximal",
     "XorParity40": "_xor_parity",
-    "bit_generator": "_from_network",
+    "bit_generator": "_class_factory",
 }
 
 

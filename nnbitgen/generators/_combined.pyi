@@ -1,4 +1,4 @@
-from nnbitgen.generators._cyclic import CyclicBitGenerator
+from nnbitgen.generators._positioned import CyclicBitGenerator
 from nnbitgen.generators._placement import Cycle
 
 CYCLE: Cycle

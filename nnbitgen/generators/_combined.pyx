@@ -11,7 +11,7 @@ from nnbitgen.generators._placement import whole_cycle
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen.generators._cyclic cimport CyclicBitGenerator, register_words
+from nnbitgen.generators._positioned cimport CyclicBitGenerator, register_words
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 

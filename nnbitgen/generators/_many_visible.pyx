@@ -8,7 +8,7 @@ from nnbitgen.generators._placement import Cycle, silver
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from nnbitgen.generators._cyclic cimport CyclicBitGenerator
+from nnbitgen.generators._positioned cimport CyclicBitGenerator
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen.generators._sliced cimport CORE_NEURONS, MOST_TICKS, run_slices, slice_cores
 

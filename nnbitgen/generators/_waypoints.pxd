@@ -1,6 +1,6 @@
 from libc.stdint cimport uint64_t
 
-from nnbitgen.generators._cyclic cimport CyclicBitGenerator
+from nnbitgen.generators._positioned cimport CyclicBitGenerator
 
 
 cdef enum:

@@ -10,7 +10,7 @@ from libc.stdint cimport UINT64_MAX
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from nnbitgen.generators._cyclic cimport xor_bits
+from nnbitgen.generators._positioned cimport xor_bits
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 
 WAYPOINT_SPACING = LEG_TICKS

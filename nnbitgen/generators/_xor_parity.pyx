@@ -5,7 +5,7 @@ from nnbitgen.generators._placement import whole_cycle
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from nnbitgen.generators._cyclic cimport CyclicBitGenerator, register_words, xor_bits
+from nnbitgen.generators._positioned cimport CyclicBitGenerator, register_words, xor_bits
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen._stream.bits cimport highest_bit
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nnbitgen.generators._any_network import NetworkBitGenerator
+from nnbitgen.generators._simulated import NetworkBitGenerator
 from nnbitgen.networks._inputs import Bits
 from nnbitgen.networks._network import Network, check_network
 
