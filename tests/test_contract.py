@@ -258,15 +258,6 @@ def test_the_abstract_bases_refuse_to_draw(base):
         base.__new__(base).state = CLASSES[0](1).state | {"bit_generator": base.__name__}
 
 
-@every_class
-def test_a_subclass_keeps_its_attributes(cls):
-    subclass = type("Labelled", (cls,), {})
-    bg = subclass(1)
-    bg.label = "mine"
-    twin = copy.deepcopy(bg)
-    assert (type(twin), twin.label, words(twin)) == (subclass, "mine", words(bg))
-
-
 @every_skipping_class
 def test_advance(cls):
     expected = words(cls(1), 12)

@@ -36,6 +36,7 @@ def store(folder):
     for name, cls in BY_NAME.items():
         record = {
             "state": in_use(cls).state,
+            "laps": in_use(cls).laps,
             "next": next_draws(in_use(cls)),
             "next_child": in_use(cls).spawn(1)[0].random_raw(),
         }
@@ -51,7 +52,9 @@ def test_every_class_has_stored_data():
 @pytest.mark.parametrize("path", sorted(DATA.glob("*/*.json")), ids=lambda path: path.stem)
 def test_stored_data_opens_whole(path):
     record, cls = json.loads(path.read_text()), BY_NAME[path.stem]
-    assert next_draws(in_use(cls)) == record["next"]
+    # The one class whose seeds have changed: those of 0.1.0 collided.
+    same_seeds = (path.parent.name, path.stem) != ("0.1.0", "ManyVisible1184")
+    assert (next_draws(in_use(cls)) == record["next"]) == same_seeds
 
     bg = cls(0)
     bg.state = record["state"]
@@ -59,8 +62,11 @@ def test_stored_data_opens_whole(path):
 
     rng = pickle.loads(path.with_suffix(".pickle").read_bytes())
     assert (type(rng), rng.threads, type(rng.bit_generator)) == (nnbitgen.Generator, 3, cls)
+    assert rng.bit_generator.laps == record.get("laps", 0)
     assert next_draws(rng.bit_generator) == record["next"]
-    assert rng.bit_generator.spawn(1)[0].random_raw() == record["next_child"]
+    (child,) = rng.bit_generator.spawn(1)
+    assert (child.seed_seq.entropy, child.seed_seq.spawn_key) == (2027, (2,))
+    assert (child.random_raw() == record["next_child"]) == same_seeds
 
 
 def test_every_name_in_a_pickle_of_the_first_release_is_found():

@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnbitgen.generators._orthogonal import walk
-from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import Network, orthogonal
+from nnbitgen.networks._cores import WAYPOINT_SPACING
 
 NEURONS = 60
 ALL_ONES = 2**NEURONS - 1

@@ -1,4 +1,4 @@
-"""Makes the arrays in nnbitgen/generators/data, in about ten seconds.
+"""Makes the arrays in the package's `data` folders, in about ten seconds.
 
 Waypoints are every 32,768th state of half of a cycle, with neuron i as bit i. The generators'
 streams rest on them, so running this must change no file.
@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nnbitgen.generators._placement import DATA, Cycle
-from nnbitgen.generators._waypoints import WAYPOINT_SPACING
+from nnbitgen.generators._placement import DATA, Placement
 from nnbitgen.networks import orthogonal
+from nnbitgen.networks._cores import WAYPOINT_SPACING, WAYPOINTS_31
 
 # Found by tools/orthogonal_cycles.py.
 ORTHOGONAL_SEED = 3
@@ -19,7 +19,7 @@ ORTHOGONAL_START = 0x729B13882213002
 BLOCK = 64
 
 
-def waypoints(cycle: Cycle, start: int, next_waypoint: Callable[[int], int]) -> list[int]:
+def waypoints(cycle: Placement, start: int, next_waypoint: Callable[[int], int]) -> list[int]:
     blocks = -(-cycle.ticks // (2 * WAYPOINT_SPACING * BLOCK))
     states = [start]
     while len(states) < blocks * BLOCK:
@@ -43,7 +43,7 @@ def main() -> None:
         0,
         lambda core: _permuted_maximal.walk([core], WAYPOINT_SPACING).item(),
     )
-    np.save(DATA / "permuted_maximal_waypoints.npy", np.array(states, "<u4"))
+    np.save(WAYPOINTS_31, np.array(states, "<u4"))
 
 
 if __name__ == "__main__":

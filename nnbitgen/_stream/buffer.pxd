@@ -11,7 +11,8 @@ cdef enum:
     HISTORY_WORDS = 8  # how far back a sampler can look, across a refill
     OVERREAD_WORDS = 48  # how far past the buffer's end a vector may be loaded
 
-# A kernel: writes the next `count` words, for any count, and moves `state` past them.
+# A kernel: writes the next `count` words, for any count, and moves `state` past them. It may use
+# the room after the state, so `state` must be a stream's own.
 ctypedef void (*FillWords)(void *state, uint64_t *out, size_t count) noexcept nogil
 ctypedef void (*FillDoubles)(void *state, double *out, size_t count) noexcept nogil
 ctypedef void (*SkipWords)(void *state, uint64_t count) noexcept nogil
@@ -31,9 +32,12 @@ cdef struct Stream:
     void *state  # the kernel's, past the buffer's last word
     void *checkpoint  # the kernel's, at the buffer's first word
     void *allocation
+    size_t room  # bytes after the state, for a kernel's caches: a checkpoint leaves them out
 
 
-cdef Stream *new_stream(FillWords fill, size_t state_size, size_t refill_words) noexcept nogil
+cdef Stream *new_stream(
+    FillWords fill, size_t state_size, size_t refill_words, size_t room=*
+) noexcept nogil
 cdef Stream *copy_stream(const Stream *stream) noexcept nogil
 cdef void free_stream(Stream *stream) noexcept nogil
 cdef void refill(Stream *stream) noexcept nogil

@@ -1,26 +1,28 @@
 """Makes, refills and reads streams, and serves their words to NumPy."""
 
-from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
-from libc.string cimport memcpy, memmove, memset
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from libc.string cimport memcpy, memmove
 
 
 cdef enum:
     CACHE_LINE = 64
 
 
-cdef Stream *new_stream(FillWords fill, size_t state_size, size_t refill_words) noexcept nogil:
-    """Return a spent stream with a zeroed state, or NULL if there is no memory."""
+cdef Stream *new_stream(
+    FillWords fill, size_t state_size, size_t refill_words, size_t room=0
+) noexcept nogil:
+    """Return a spent stream with a zeroed state and room, or NULL if there is no memory."""
     cdef size_t stride = (state_size + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE
     # The states follow the buffer, and so also serve as room for loads past its end.
-    cdef size_t size = sizeof(Stream) + max(2 * stride, OVERREAD_WORDS * sizeof(uint64_t))
-    cdef char *allocation = <char *>PyMem_RawMalloc(size + CACHE_LINE)
+    cdef size_t size = sizeof(Stream) + max(2 * stride + room, OVERREAD_WORDS * sizeof(uint64_t))
+    cdef char *allocation = <char *>PyMem_RawCalloc(size + CACHE_LINE, 1)
     if allocation == NULL:
         return NULL
     cdef Stream *stream = <Stream *>(allocation + -<size_t>allocation % CACHE_LINE)
-    memset(stream, 0, size)
     stream.allocation = allocation
-    stream.state = stream + 1
-    stream.checkpoint = <char *>stream.state + stride
+    stream.checkpoint = stream + 1
+    stream.state = <char *>stream.checkpoint + stride
+    stream.room = room
     stream.state_size = state_size
     stream.fill = fill
     stream.first = BUFFER_WORDS - refill_words
@@ -29,11 +31,11 @@ cdef Stream *new_stream(FillWords fill, size_t state_size, size_t refill_words) 
 
 
 cdef Stream *copy_stream(const Stream *stream) noexcept nogil:
-    """Return a stream at the same position, or NULL if there is no memory."""
-    cdef Stream *other = new_stream(stream.fill, stream.state_size, 0)
+    """Return a stream at the same position, with room of its own, or NULL without memory."""
+    cdef Stream *other = new_stream(stream.fill, stream.state_size, 0, stream.room)
     if other != NULL:
         memcpy(other, stream, <char *>&stream.state - <char *>stream)
-        memcpy(other.state, stream.state, stream.state_size)
+        memcpy(other.state, stream.state, stream.state_size + stream.room)
         memcpy(other.checkpoint, stream.checkpoint, stream.state_size)
     return other
 

@@ -1,17 +1,13 @@
 """Checks on the fields of a ``state`` dict, with errors that name the field."""
 
-import operator
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from nnbitgen._checks import integer
 
-def checked_integer(value: Any, name: str) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+checked_integer = integer
 
 
 def field(fields: Mapping[str, Any], key: str) -> Any:
@@ -20,9 +16,16 @@ def field(fields: Mapping[str, Any], key: str) -> Any:
     return fields[key]
 
 
+def dict_field(fields: Mapping[str, Any], key: str) -> dict[str, Any]:
+    value = field(fields, key)
+    if not isinstance(value, dict):
+        raise TypeError(f"state field {key!r} must be a dict, not {type(value).__name__}")
+    return dict(value)
+
+
 def integer_field(fields: Mapping[str, Any], key: str, low: int, high: int) -> int:
     """Return ``fields[key]``, an integer in ``range(low, high)``."""
-    return _in_range(field(fields, key), repr(key), low, high)
+    return integer(field(fields, key), f"state field {key!r}", low, high - 1)
 
 
 def list_field(fields: Mapping[str, Any], key: str, length: int, low: int, high: int) -> list[int]:
@@ -35,12 +38,9 @@ def list_field(fields: Mapping[str, Any], key: str, length: int, low: int, high:
     values = list(values)
     if len(values) != length:
         raise ValueError(f"state field {key!r} must have {length} items, not {len(values)}")
-    return [_in_range(value, f"{key!r}[{i}]", low, high) for i, value in enumerate(values)]
-
-
-def _in_range(value: Any, name: str, low: int, high: int) -> int:
-    number = checked_integer(value, f"state field {name}")
-    if not low <= number < high:
-        limit = f"2**{high.bit_length() - 1}" if high > 256 and high.bit_count() == 1 else high
-        raise ValueError(f"state field {name} must be at least {low} and less than {limit}")
-    return number
+    return [
+        value
+        if type(value) is int and low <= value < high
+        else integer(value, f"state field {key!r}[{i}]", low, high - 1)
+        for i, value in enumerate(values)
+    ]

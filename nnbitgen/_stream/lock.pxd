@@ -1,7 +1,10 @@
 cimport cython
 from cpython.pythread cimport PyThread_type_lock
+from libc.stdint cimport uint64_t
 
 from nnbitgen._stream.bits cimport compare_and_swap, load_shared, store_shared, unlikely
+from nnbitgen._stream.buffer cimport Stream
+from nnbitgen._stream.laps cimport Laps
 
 
 cdef extern from "pythread.h":
@@ -19,12 +22,17 @@ cdef struct Mutex:
 @cython.final
 cdef class Lock:
     cdef Mutex mutex
+    cdef Stream *stream  # what it guards, and frees: it may outlive its bit generator
+    cdef Laps *laps  # that stream's count, if it keeps one
+    cdef uint64_t answered  # words drawn for which no error is owed
     cdef object __weakref__
 
 
 cdef bint take_within(Mutex *mutex, double seconds) noexcept nogil
 cdef bint wait_for(Mutex *mutex, double seconds) except -1
 cdef void wake_one(Mutex *mutex) noexcept nogil
+cdef uint64_t words_drawn(Lock lock) noexcept nogil
+cdef int let_go_counted(Lock lock) except -1
 
 
 cdef inline bint try_take(Mutex *mutex) noexcept nogil:
@@ -53,5 +61,8 @@ cdef inline int hold(Lock lock) except -1:
 
 
 cdef inline int let_go(Lock lock) except -1:
+    """Give the lock back, and then raise if its stream has been drawn past its lap."""
+    if unlikely(lock.laps != NULL):
+        return let_go_counted(lock)
     give_back(&lock.mutex)
     return 0

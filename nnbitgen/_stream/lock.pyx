@@ -13,6 +13,9 @@ from cpython.pythread cimport (
     PyThread_release_lock,
 )
 
+from nnbitgen._stream.buffer cimport BUFFER_WORDS, free_stream, next_index
+from nnbitgen._stream.laps cimport COLLAPSE_WORDS
+
 
 cdef extern from "pythread.h":
     int PyThread_acquire_lock_timed(PyThread_type_lock, long long microseconds, int signals) nogil
@@ -55,6 +58,31 @@ cdef bint wait_for(Mutex *mutex, double seconds) except -1:
     return False
 
 
+cdef uint64_t words_drawn(Lock lock) noexcept nogil:
+    """What a stream that counts its laps has made, less what is still in its buffer."""
+    cdef uint64_t made = lock.laps.made
+    cdef size_t waiting = BUFFER_WORDS - min(next_index(lock.stream), <size_t>BUFFER_WORDS)
+    return made - min(made, <uint64_t>waiting)
+
+
+cdef int let_go_counted(Lock lock) except -1:
+    cdef Laps laps = lock.laps[0]
+    cdef uint64_t drawn = words_drawn(lock)
+    if drawn <= max(laps.length, lock.answered):
+        give_back(&lock.mutex)
+        return 0
+    lock.answered = drawn
+    lock.stream.has_half = False  # it may be a stand-in's
+    give_back(&lock.mutex)
+    cause = "would now repeat itself"
+    if laps.equal >= COLLAPSE_WORDS:
+        cause = f"has collapsed: the last {<int>COLLAPSE_WORDS:,} were equal"
+    raise RuntimeError(
+        f"this bit generator has given the {laps.length:,} words of its lap, and {cause}. "
+        "For simulation, use nnbitgen.NeuralBitGen; to read on, use random_raw(size, wrap=True)"
+    )
+
+
 cdef int reset(Mutex *mutex) except -1:
     cdef PyThread_type_lock gate = PyThread_allocate_lock()
     if gate == NULL:
@@ -72,6 +100,7 @@ cdef class Lock:
         reset(&self.mutex)
 
     def __dealloc__(self):
+        free_stream(self.stream)
         if self.mutex.gate != NULL:
             wake_one(&self.mutex)  # some systems refuse to free a lock that is held
             PyThread_free_lock(self.mutex.gate)
@@ -85,7 +114,7 @@ cdef class Lock:
         return try_take(&self.mutex) or (blocking and wait_for(&self.mutex, timeout))
 
     def release(self):
-        """Undo one `acquire` of this thread's."""
+        """Undo one `acquire` of this thread's. Then raise, if a draw went past the lap."""
         require_owned(self)
         let_go(self)
 
@@ -99,7 +128,13 @@ cdef class Lock:
 
     def __exit__(self, kind, error, traceback):
         require_owned(self)
-        let_go(self)
+        if kind is None:
+            let_go(self)
+        else:
+            give_back(&self.mutex)
+
+    def __repr__(self):
+        return f"<{'locked' if self.locked() else 'unlocked'} nnbitgen lock at {id(self):#x}>"
 
     def __reduce__(self):
         raise TypeError("cannot pickle a lock")
@@ -115,7 +150,10 @@ cdef class Lock:
         return depth
 
     def _acquire_restore(self, size_t depth):
-        hold(self)
+        # Signals wait: Condition.wait must come back with the lock, even to raise.
+        with nogil:
+            while not (try_take(&self.mutex) or take_within(&self.mutex, NAP_SECONDS)):
+                pass
         self.mutex.depth = depth
 
     def _at_fork_reinit(self):

@@ -7,16 +7,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nnbitgen.generators._combined import CombinedShiftRegister75
     from nnbitgen.generators._class_factory import bit_generator
+    from nnbitgen.generators._combined import CombinedShiftRegister75
     from nnbitgen.generators._many_visible import ManyVisible1184
     from nnbitgen.generators._orthogonal import Orthogonal66
     from nnbitgen.generators._permuted_maximal import PermutedMaximal37
+    from nnbitgen.generators._run import NetworkRun
     from nnbitgen.generators._xor_parity import XorParity40
 
 __all__ = [
     "CombinedShiftRegister75",
     "ManyVisible1184",
+    "NetworkRun",
     "Orthogonal66",
     "PermutedMaximal37",
     "XorParity40",
@@ -27,6 +29,7 @@ __all__ = [
 _HOMES = {
     "CombinedShiftRegister75": "_combined",
     "ManyVisible1184": "_many_visible",
+    "NetworkRun": "_run",
     "Orthogonal66": "_orthogonal",
     "PermutedMaximal37": "_permuted_maximal",
     "XorParity40": "_xor_parity",

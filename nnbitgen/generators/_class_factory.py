@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nnbitgen.generators._simulated import NetworkBitGenerator
+from nnbitgen.networks._family_recognition import recognise
 from nnbitgen.networks._inputs import Bits
 from nnbitgen.networks._network import Network, check_network
 
@@ -64,6 +65,12 @@ def class_name(network: Network) -> str:
     return f"Network{len(network)}_{digest.hexdigest()[:12]}"
 
 
+def class_attributes(network: Network) -> dict[str, Any]:
+    """What makes a subclass of `NetworkBitGenerator` run this network."""
+    family = recognise(network._kernel, network.synapses, network.thresholds, network.visible)
+    return {"_network": network, "_family": family, "__slots__": ()}
+
+
 def bit_generator(network: Network) -> type[NetworkBitGen]:
     """Return a `numpy.random.BitGenerator` class whose words are a network's visible neurons.
 
@@ -71,6 +78,9 @@ def bit_generator(network: Network) -> type[NetworkBitGen]:
     `numpy.random.PCG64` does, and starts from ``network.start(seed)``. The visible neurons at
     ticks 1, 2, … fill its 64-bit words from bit 0 up. It and its instances pickle, and these
     spawn and have ``to_network()``.
+
+    Shift registers, permuted maximal networks of up to 64 neurons, and their `parity`, `combine`
+    and `copies` are recognised by their weights, and run on much faster kernels.
 
     Parameters
     ----------
@@ -85,8 +95,8 @@ def bit_generator(network: Network) -> type[NetworkBitGen]:
     ------
     ValueError
         If a neuron's sum may not fit 64 bits. The class raises it for a seed whose output turns
-        periodic within 65,536 ticks, because some of NumPy's samplers never return from such a
-        stream. It cannot foresee a later collapse.
+        periodic within 65,536 ticks. Later, a draw that goes past the network's cycle, or past
+        2,048 equal words, raises `RuntimeError`.
 
     Examples
     --------
@@ -94,7 +104,6 @@ def bit_generator(network: Network) -> type[NetworkBitGen]:
     >>> Register = bit_generator(parity(shift_register(89, 38), [0, 5, 40]))
     >>> rng = np.random.Generator(Register(0))
     """
-    # Pickles name this function, so it must keep its name and its module.
     key = check_network(network), network._parts
     with CLASSES_LOCK:
         if (made := CLASSES.get(key)) is not None:
@@ -104,10 +113,13 @@ def bit_generator(network: Network) -> type[NetworkBitGen]:
             "the network's weights are too large for a bit generator: in whole numbers, a "
             "neuron's sum less its threshold must fit 64 bits. Network.run has no such limit"
         )
-    attributes = {"_network": network, "__doc__": NetworkBitGen.__doc__, "__slots__": ()}
+    attributes = class_attributes(network) | {"__doc__": NetworkBitGen.__doc__}
     new: Any = NetworkClass(class_name(network), (NetworkBitGen,), attributes)
     with CLASSES_LOCK:
         return CLASSES.setdefault(key, new)
+
+
+bit_generator.__module__ = "nnbitgen"  # pickles name it
 
 
 def reduce_class(cls: Any) -> Any:

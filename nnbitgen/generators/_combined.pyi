@@ -1,6 +1,6 @@
+from nnbitgen.generators._placement import Placement
 from nnbitgen.generators._positioned import CyclicBitGenerator
-from nnbitgen.generators._placement import Cycle
 
-CYCLE: Cycle
+CYCLE: Placement
 
 class CombinedShiftRegister75(CyclicBitGenerator): ...

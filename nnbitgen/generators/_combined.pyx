@@ -11,8 +11,9 @@ from nnbitgen.generators._placement import whole_cycle
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from nnbitgen._stream.base cimport publish
+from nnbitgen._stream.laps cimport Laps
 from nnbitgen.generators._positioned cimport CyclicBitGenerator, register_words
-from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 
 
@@ -29,11 +30,18 @@ cdef enum:
 # The position is `placed` + 64 * `drawn`. `placed` has 65 bits, and is kept as its half and
 # its last bit.
 cdef struct Registers:
+    Laps laps  # one is too long to be drawn
     uint64_t a[2 * A_N]
     uint64_t b[2 * B_N]
     uint64_t c[2 * C_N]
     uint64_t placed[2]
     uint64_t drawn
+
+# The stream's room.
+cdef struct Blocks:
+    uint64_t a[2 * A_N + BLOCK_WORDS]
+    uint64_t b[2 * B_N + BLOCK_WORDS]
+    uint64_t c[2 * C_N + BLOCK_WORDS]
 
 # Variables, because GCC copies constant sizes like these with an instruction that is slow to start.
 cdef size_t A_SIZE = 16 * A_N, B_SIZE = 16 * B_N, C_SIZE = 16 * C_N
@@ -44,34 +52,50 @@ CYCLE = whole_cycle(math.prod([(1 << degree) - 1 for degree in DEGREES]))
 
 cdef void fill(void *state, uint64_t *out, size_t count) noexcept nogil:
     cdef Registers *registers = <Registers *>state
-    cdef uint64_t a[2 * A_N + BLOCK_WORDS]
-    cdef uint64_t b[2 * B_N + BLOCK_WORDS]
-    cdef uint64_t c[2 * C_N + BLOCK_WORDS]
+    cdef Blocks *blocks = <Blocks *>(registers + 1)
     cdef size_t j, now
     registers.drawn += count
+    registers.laps.made += count
     while count:
         now = min(count, <size_t>BLOCK_WORDS)
-        memcpy(a, registers.a, A_SIZE)
-        memcpy(b, registers.b, B_SIZE)
-        memcpy(c, registers.c, C_SIZE)
+        memcpy(blocks.a, registers.a, A_SIZE)
+        memcpy(blocks.b, registers.b, B_SIZE)
+        memcpy(blocks.c, registers.c, C_SIZE)
         for j in range(now):
-            out[j] = a[j] ^ b[j] ^ c[j]
-            a[j + 2 * A_N] = a[j + 2 * A_M] ^ a[j]
-            b[j + 2 * B_N] = b[j + 2 * B_M] ^ b[j]
-            c[j + 2 * C_N] = c[j + 2 * C_M] ^ c[j]
-        memcpy(registers.a, a + now, A_SIZE)
-        memcpy(registers.b, b + now, B_SIZE)
-        memcpy(registers.c, c + now, C_SIZE)
+            out[j] = blocks.a[j] ^ blocks.b[j] ^ blocks.c[j]
+            blocks.a[j + 2 * A_N] = blocks.a[j + 2 * A_M] ^ blocks.a[j]
+            blocks.b[j + 2 * B_N] = blocks.b[j + 2 * B_M] ^ blocks.b[j]
+            blocks.c[j + 2 * C_N] = blocks.c[j + 2 * C_M] ^ blocks.c[j]
+        memcpy(registers.a, blocks.a + now, A_SIZE)
+        memcpy(registers.b, blocks.b + now, B_SIZE)
+        memcpy(registers.c, blocks.c + now, C_SIZE)
         out += now
         count -= now
 
 
-cdef int words_from(tick, int degree, int tap, uint64_t *out, size_t count) except -1:
+cdef void words_from(
+    const Registers *registers, uint64_t ahead, int degree, int tap, uint64_t *out, size_t count
+) noexcept nogil:
+    """Write one register's words, from `ahead` ticks after the position."""
     cdef uint64_t power[POLYNOMIAL_WORDS]
-    cdef bytes exponent = (tick % ((1 << degree) - 1)).to_bytes(4, "little")
+    cdef unsigned char exponent[4]
+    cdef uint64_t period = (1ULL << degree) - 1
+    cdef uint64_t tick = 2 * (registers.placed[0] % period) + registers.placed[1]
+    cdef int i
+    tick = (tick + 64 * (registers.drawn % period) + ahead) % period
+    for i in range(4):
+        exponent[i] = <unsigned char>(tick >> 8 * i)
     power_of_z(power, exponent, degree, tap)
     register_words(power[0], degree, tap, out, count)
-    return 0
+
+
+cdef void skip(void *state, uint64_t count) noexcept nogil:
+    cdef Registers *registers = <Registers *>state
+    registers.drawn += count
+    registers.laps.made += count
+    words_from(registers, 1, A_N, A_M, registers.a, 2 * A_N)
+    words_from(registers, 1, B_N, B_M, registers.b, 2 * B_N)
+    words_from(registers, 1, C_N, C_M, registers.c, 2 * C_N)
 
 
 cdef class CombinedShiftRegister75(CyclicBitGenerator):
@@ -112,16 +136,13 @@ cdef class CombinedShiftRegister75(CyclicBitGenerator):
     period = CYCLE.period
 
     def __cinit__(self):
-        self._cycle = CYCLE
-        self._attach(fill, sizeof(Registers), BUFFER_WORDS)
+        self._go_round(CYCLE, fill, skip, sizeof(Registers), sizeof(Blocks))
 
     cdef int _place(self, void *state, position) except -1:
         cdef Registers *registers = <Registers *>state
-        words_from(position + 1, A_N, A_M, registers.a, 2 * A_N)
-        words_from(position + 1, B_N, B_M, registers.b, 2 * B_N)
-        words_from(position + 1, C_N, C_M, registers.c, 2 * C_N)
         registers.placed[0], registers.placed[1] = divmod(position, 2)
         registers.drawn = 0
+        skip(state, 0)
         return 0
 
     cdef object _position(self, const void *state):
@@ -132,8 +153,14 @@ cdef class CombinedShiftRegister75(CyclicBitGenerator):
     def _network_at(self, position):
         from nnbitgen.networks import thesis
 
+        cdef Registers registers
         cdef uint64_t cells[3]
-        words_from(position, A_N, A_M, &cells[0], 1)
-        words_from(position, B_N, B_M, &cells[1], 1)
-        words_from(position, C_N, C_M, &cells[2], 1)
+        registers.laps.made = 0
+        self._place(&registers, position)
+        words_from(&registers, 0, A_N, A_M, &cells[0], 1)
+        words_from(&registers, 0, B_N, B_M, &cells[1], 1)
+        words_from(&registers, 0, C_N, C_M, &cells[2], 1)
         return thesis.combined_shift_register_75(), cells, DEGREES
+
+
+publish(CombinedShiftRegister75)

@@ -11,7 +11,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from nnbitgen._stream.backend cimport LANES, Lanes, kernels
-from nnbitgen._stream.base cimport SkippingBitGenerator
+from nnbitgen._stream.base cimport SkippingBitGenerator, publish
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 
@@ -19,7 +19,8 @@ from nnbitgen.generators._trinomial cimport POLYNOMIAL_WORDS, power_of_z
 cdef enum:
     REGISTER_COUNT = 3
     LANE_WORDS = 9
-    LONGEST_REGISTER = 215
+    AHEAD_WORDS = 16  # that a skip makes before it reuses their place
+    REGISTER_BYTES = 8 * POLYNOMIAL_WORDS
     # From this many words on, stores that straddle cache lines cost more than lining them up.
     WORTH_ALIGNING = 2048
 
@@ -81,30 +82,41 @@ cdef void fill_doubles(void *lanes, double *out, size_t count) noexcept nogil:
     fill(<Lanes *>lanes, <uint64_t *>out, count, True)
 
 
+cdef inline void step_register(Row *rows, size_t words, size_t tap) noexcept nogil:
+    """Write the register's next word in the row after its `words` rows."""
+    cdef int lane
+    for lane in range(LANES):
+        rows[words][lane] = rows[1][lane] ^ rows[0][lane] >> (64 - tap) ^ rows[1][lane] << tap
+
+
 cdef void skip_register(Row *rows, Register register, const unsigned char *steps) noexcept nogil:
     """Move a register of all lanes by `steps` plus its own length in words.
 
     Its words obey the same trinomial as its bits, so each later word is a sum of the next few.
     """
-    cdef uint64_t ahead[LONGEST_REGISTER + LANE_WORDS][LANES]
-    cdef uint64_t total[POLYNOMIAL_WORDS][LANES]
+    cdef Row ahead[AHEAD_WORDS + POLYNOMIAL_WORDS]
+    cdef Row total[POLYNOMIAL_WORDS]
     cdef uint64_t power[POLYNOMIAL_WORDS]
     cdef int lane
     cdef size_t i, j, words = register.words, tap = register.ticks % 64
     cdef uint64_t wanted
-    memcpy(ahead, rows, words * sizeof(Row))
-    for i in range(register.ticks + words):
-        for lane in range(LANES):
-            ahead[i + words][lane] = (
-                ahead[i + 1][lane] ^ ahead[i][lane] >> (64 - tap) ^ ahead[i + 1][lane] << tap
-            )
+    cdef Row *window = ahead
     power_of_z(power, steps, register.ticks, tap)
     memset(total, 0, sizeof(total))
+    memcpy(ahead, rows, words * sizeof(Row))
+    for i in range(words):
+        step_register(window, words, tap)
+        window += 1
     for i in range(register.ticks):
         wanted = -(power[i // 64] >> i % 64 & 1)
         for j in range(words):
             for lane in range(LANES):
-                total[j][lane] ^= ahead[words + i + j][lane] & wanted
+                total[j][lane] ^= window[j][lane] & wanted
+        if window == ahead + AHEAD_WORDS:
+            memcpy(ahead, window, words * sizeof(Row))
+            window = ahead
+        step_register(window, words, tap)
+        window += 1
     memcpy(rows, total, words * sizeof(Row))
 
 
@@ -121,17 +133,23 @@ cdef void skip_words(void *lanes, uint64_t count) noexcept nogil:
     fill_words(lanes, dropped, count)
 
 
+cdef inline uint64_t little_word(const unsigned char *octets) noexcept:
+    return (
+        <uint64_t>octets[0] | <uint64_t>octets[1] << 8 | <uint64_t>octets[2] << 16
+        | <uint64_t>octets[3] << 24 | <uint64_t>octets[4] << 32 | <uint64_t>octets[5] << 40
+        | <uint64_t>octets[6] << 48 | <uint64_t>octets[7] << 56
+    )
+
+
 cdef void set_register(
     Row *rows, Register register, size_t lane, const unsigned char *bits, size_t start
 ) noexcept:
     """Load a register from bit `start` of little-endian `bits`, with 8 bytes of slack each side."""
-    cdef size_t word, byte, position, unused = 64 * register.words - register.ticks
+    cdef size_t word, position, unused = 64 * register.words - register.ticks
     cdef uint64_t value, seen = 0
     for word in range(register.words):
         position = 64 + start - unused + 64 * word
-        value = 0
-        for byte in range(8):
-            value |= <uint64_t>bits[position // 8 + byte] << 8 * byte
+        value = little_word(bits + position // 8)
         value = value >> position % 8 | <uint64_t>bits[position // 8 + 8] << 1 << 63 - position % 8
         if word == 0:
             value = value >> unused << unused
@@ -142,15 +160,54 @@ cdef void set_register(
 
 
 cdef object get_register(const Row *rows, Register register, size_t lane):
-    cdef unsigned char bits[8 * POLYNOMIAL_WORDS]
-    cdef size_t byte
-    for byte in range(8 * register.words):
-        bits[byte] = <unsigned char>(rows[register.first_row + byte // 8][lane] >> byte % 8 * 8)
-    value = int.from_bytes(bits[:8 * register.words], "little")
-    return value >> (64 * register.words - register.ticks)
+    cdef unsigned char bits[REGISTER_BYTES]
+    cdef size_t word, byte, unused = 64 * register.words - register.ticks
+    cdef uint64_t value
+    rows += register.first_row
+    for word in range(register.words):
+        value = rows[word][lane] >> unused
+        if word + 1 < register.words:
+            value |= rows[word + 1][lane] << (64 - unused)
+        for byte in range(8):
+            bits[8 * word + byte] = <unsigned char>(value >> 8 * byte)
+    return FROM_BYTES(bits[:8 * register.words], "little")
+
+
+cdef bint put_register(Row *rows, Register register, size_t lane, number) except -1:
+    """Load a register from an int. Return False if `number` is anything else, or out of range."""
+    if type(number) is not int:
+        return False
+    cdef bytes octets
+    try:
+        octets = TO_BYTES(number, 8 * register.words, "little")
+    except OverflowError:
+        return False
+    cdef const unsigned char *bits = octets
+    cdef size_t word, unused = 64 * register.words - register.ticks
+    cdef uint64_t value, carried = 0, seen = 0
+    for word in range(register.words):
+        value = little_word(bits + 8 * word)
+        rows[register.first_row + word][lane] = value << unused | carried
+        carried = value >> (64 - unused)
+        seen |= value
+    return seen != 0 and carried == 0
+
+
+cdef bint put_lanes(Row *rows, Register register, numbers) except -1:
+    cdef size_t lane
+    if type(numbers) is not list:
+        return False
+    cdef tuple held = tuple(numbers)
+    if len(held) != LANES:
+        return False
+    for lane in range(<size_t>LANES):
+        if not put_register(rows, register, lane, held[lane]):
+            return False
+    return True
 
 
 cdef bytes SLACK = bytes(8)
+cdef object TO_BYTES = int.to_bytes, FROM_BYTES = int.from_bytes
 
 
 cdef class NeuralBitGen(SkippingBitGenerator):
@@ -225,13 +282,11 @@ cdef class NeuralBitGen(SkippingBitGenerator):
         }
 
     cdef int _import(self, void *state, dict fields) except -1:
-        cdef int i, lane
-        cdef bytes bits
+        cdef int i
         for i in range(REGISTER_COUNT):
-            values = list_field(fields, NAMES[i], LANES, 1, PERIODS[i] + 1)
-            for lane in range(LANES):
-                bits = SLACK + values[lane].to_bytes(8 * POLYNOMIAL_WORDS, "little") + SLACK
-                set_register(<Row *>state, REGISTERS[i], lane, bits, 0)
+            if not put_lanes(<Row *>state, REGISTERS[i], fields.get(NAMES[i])):
+                numbers = list_field(fields, NAMES[i], LANES, 1, PERIODS[i] + 1)
+                put_lanes(<Row *>state, REGISTERS[i], numbers)
         return 0
 
     cdef int _skip(self, void *state, words) except -1:
@@ -239,7 +294,7 @@ cdef class NeuralBitGen(SkippingBitGenerator):
         cdef int i
         steps, lanes = divmod(words, <object>LANES)
         exponents = [
-            ((steps - REGISTERS[i].words) % PERIODS[i]).to_bytes(8 * POLYNOMIAL_WORDS, "little")
+            ((steps - REGISTERS[i].words) % PERIODS[i]).to_bytes(REGISTER_BYTES, "little")
             for i in range(REGISTER_COUNT)
         ]
         for i in range(REGISTER_COUNT):
@@ -264,3 +319,6 @@ cdef class NeuralBitGen(SkippingBitGenerator):
         from nnbitgen.networks.neural_lane import neural_lane
 
         return neural_lane(*[registers[name][0] for name in NAMES])
+
+
+publish(NeuralBitGen)

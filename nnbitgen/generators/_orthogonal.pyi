@@ -1,10 +1,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nnbitgen.generators._placement import Cycle
+from nnbitgen.generators._placement import Placement
 from nnbitgen.generators._waypoints import WaypointBitGenerator
 
-CYCLE: Cycle
+CYCLE: Placement
 
 def tables_of(weights: NDArray[np.int64]) -> NDArray[np.uint64]: ...
 def walk(

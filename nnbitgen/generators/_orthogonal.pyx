@@ -7,8 +7,9 @@ from nnbitgen.generators._placement import stored, whole_cycle
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen.networks._kernels cimport ORTHOGONAL_STATES, network_kernels
+from nnbitgen._stream.base cimport publish
 from nnbitgen.generators._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
+from nnbitgen.networks._kernels cimport ORTHOGONAL_STATES, network_kernels
 
 
 cdef enum:
@@ -53,13 +54,13 @@ def walk(cores, size_t legs, weights=None):
     trail = np.zeros((legs + 1, len(cores) + -len(cores) % <object>ORTHOGONAL_STATES), np.uint64)
     trail[0, : len(cores)] = cores
     cdef uint64_t[:, ::1] states = trail
-    cdef uint64_t dropped[ORTHOGONAL_STATES * LEG_WORDS]
+    cdef uint64_t[::1] dropped = np.empty(ORTHOGONAL_STATES * LEG_WORDS, np.uint64)
     cdef size_t leg, first
     for leg in range(1, legs + 1):
         trail[leg] = trail[leg - 1]
         for first in range(0, <size_t>states.shape[1], ORTHOGONAL_STATES):
             network_kernels().orthogonal_words(
-                &tables[0, 0, 0], &states[leg, first], dropped, LEG_TICKS // 64
+                &tables[0, 0, 0], &states[leg, first], &dropped[0], LEG_TICKS // 64
             )
     return trail[1:, : len(cores)]
 
@@ -115,3 +116,6 @@ cdef class Orthogonal66(WaypointBitGenerator):
         core = self_dual(stored("orthogonal_weights").tolist())
         state = core.step(bits_of(int(self.waypoints[leg]), CORE_NEURONS) ^ half, tick)
         return parity(core, range(5)), [number_of(state)], [CORE_NEURONS]
+
+
+publish(Orthogonal66)

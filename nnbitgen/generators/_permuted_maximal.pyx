@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from nnbitgen.generators._placement import Cycle, silver, stored
+from nnbitgen.generators._placement import Placement, silver
+from nnbitgen.networks._cores import GOOD_PERIOD_31, good_state_31, waypoints_31
+from nnbitgen.networks._inputs import number_of
 
 from libc.stdint cimport uint64_t
 
-from nnbitgen.generators._waypoints cimport LEG_TICKS, LEG_WORDS, WaypointBitGenerator
-from nnbitgen.generators._sliced cimport (
-    CORE_NEURONS, core_of, run_slices, skip_slices, slice_cores, transpose
-)
+from nnbitgen._stream.base cimport publish
+from nnbitgen.generators._sliced cimport CORE_NEURONS, core_of, run_slices, skip_slices, slice_cores
+from nnbitgen.generators._waypoints cimport LEG_WORDS, WaypointBitGenerator
+from nnbitgen.networks._family_bits cimport transpose
 
 # The core's longest cycle. Tick 0 is all zeros, and the tick half way round is all ones.
 #
@@ -19,7 +21,7 @@ from nnbitgen.generators._sliced cimport (
 # add up, so they leave those; their stride is the one that a search found to keep 100 copies
 # furthest from each other's bits. tests/generators/test_sharing.py derives and checks all this.
 STARTS = range(44_344_904, 419_204_755)
-CYCLE = Cycle(2_021_490_384, STARTS, silver(len(STARTS)), jump_words=6_139_874)
+CYCLE = Placement(GOOD_PERIOD_31, STARTS, silver(len(STARTS)), jump_words=6_139_874)
 
 
 cdef void run_legs(const uint64_t *waypoints, uint64_t *words) noexcept nogil:
@@ -47,26 +49,6 @@ def walk(cores, uint64_t ticks):
         for copy in range(count):
             states[first + copy] = core_of(state, copy)
     return later
-
-
-def cores_at(positions):
-    """Return the core's states at up to 64 ticks of the cycle. Neuron i is bit i."""
-    halves, ticks = np.divmod(np.array(positions, np.int64) % CYCLE.ticks, CYCLE.ticks // 2)
-    legs, ticks = np.divmod(ticks, LEG_TICKS)
-    cores = stored("permuted_maximal_waypoints")[legs]
-    cores[halves == 1] ^= np.uint64(2**31 - 1)
-    cdef uint64_t[::1] states = cores
-    cdef uint64_t state[CORE_NEURONS]
-    cdef size_t copy
-    if not 0 < states.shape[0] <= 64:
-        raise ValueError("there must be 1 to 64 positions")
-    slice_cores(state, &states[0], states.shape[0])
-    walked = 0
-    for tick, copy in sorted(zip(ticks.tolist(), range(len(ticks)))):
-        skip_slices(state, tick - walked)
-        walked = tick
-        states[copy] = core_of(state, copy)
-    return cores
 
 
 cdef class PermutedMaximal37(WaypointBitGenerator):
@@ -108,9 +90,12 @@ cdef class PermutedMaximal37(WaypointBitGenerator):
     period = CYCLE.period
 
     def __cinit__(self):
-        self._follow(CYCLE, stored("permuted_maximal_waypoints"), run_legs, 64)
+        self._follow(CYCLE, waypoints_31(), run_legs, 64)
 
     def _network_at(self, position):
         from nnbitgen.networks import thesis
 
-        return thesis.permuted_maximal_37(), cores_at([position]).tolist(), [CORE_NEURONS]
+        return thesis.permuted_maximal_37(), [number_of(good_state_31(position))], [CORE_NEURONS]
+
+
+publish(PermutedMaximal37)

@@ -25,7 +25,7 @@ def golden(length: int) -> int:
     return (math.isqrt(5 * length**2) - length) // 2
 
 
-class Cycle(NamedTuple):
+class Placement(NamedTuple):
     """A cycle, and how it is shared out. Streams rest on every one of these numbers."""
 
     ticks: int
@@ -38,8 +38,8 @@ class Cycle(NamedTuple):
     def period(self) -> int:
         return self.ticks // math.gcd(self.ticks, self.ticks_a_word)
 
-    def position(self, seed_seq: ISeedSequence) -> int:
-        """The tick at which a seed starts."""
+    def positions(self, seed_seq: ISeedSequence, count: int = 1) -> list[int]:
+        """The tick at which a seed starts, or several that are independent of each other."""
         steps = 0
         if isinstance(seed_seq, SeedSequence) and seed_seq.spawn_key:
             *ancestors, birth = seed_seq.spawn_key
@@ -48,14 +48,19 @@ class Cycle(NamedTuple):
                 seed_seq = SeedSequence(
                     seed_seq.entropy, spawn_key=ancestors, pool_size=seed_seq.pool_size
                 )
-        low, high = map(int, seed_seq.generate_state(2, np.uint64))
+        words = [int(word) for word in seed_seq.generate_state(2 * count, np.uint64)]
         first, stop = self.starts.start, self.starts.stop
-        return first + ((high << 64 | low) + steps * self.sibling_ticks) % (stop - first)
+        return [
+            first + ((high << 64 | low) + steps * self.sibling_ticks) % (stop - first)
+            for low, high in zip(words[::2], words[1::2], strict=True)
+        ]
 
 
-def whole_cycle(ticks: int, showings: int = 1) -> Cycle:
+def whole_cycle(ticks: int, showings: int = 1) -> Placement:
     """A cycle that seeds may start anywhere on, and that shows its bits `showings` times."""
-    return Cycle(ticks, range(ticks), silver(ticks) // showings, golden(ticks) // (64 * showings))
+    return Placement(
+        ticks, range(ticks), silver(ticks) // showings, golden(ticks) // (64 * showings)
+    )
 
 
 @functools.cache

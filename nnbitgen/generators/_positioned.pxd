@@ -1,25 +1,27 @@
 from libc.stdint cimport uint64_t
 
 from nnbitgen._stream.base cimport SkippingBitGenerator
+from nnbitgen._stream.buffer cimport FillWords, SkipWords
 
 
 cdef class CyclicBitGenerator(SkippingBitGenerator):
-    # For a subclass's __cinit__ to set: a nnbitgen.generators._placement.Cycle.
-    cdef readonly object _cycle
+    cdef readonly object _cycle  # a nnbitgen.generators._placement.Placement
+
+    # For a subclass's __cinit__ to call. Its state starts with `Laps`.
+    cdef int _go_round(
+        self, cycle, FillWords fill, SkipWords skip, size_t state_size, size_t room=*
+    ) except -1
 
     # For a subclass to implement. A position is a tick of the cycle.
     cdef int _place(self, void *state, position) except -1
     cdef object _position(self, const void *state)
 
 
-cdef inline void xor_bits(
-    uint64_t *out, const uint64_t *table, size_t first, size_t count
+cdef inline uint64_t ticks_later(
+    uint64_t position, uint64_t words, uint64_t ticks_a_word, uint64_t ticks
 ) noexcept nogil:
-    """Xor `count` words of `table`, from bit `first` on, into `out`. Reads one word more."""
-    cdef size_t i, shift = first % 64
-    table += first // 64
-    for i in range(count):
-        out[i] ^= table[i] >> shift | table[i + 1] << 1 << (63 - shift)
+    """The position after so many words, on a cycle of under 2**56 ticks."""
+    return (position + words % ticks * ticks_a_word) % ticks
 
 
 cdef inline void register_words(

@@ -2,9 +2,19 @@
 
 from nnbitgen._stream.fields import integer_field
 
+from nnbitgen._stream.buffer cimport BUFFER_WORDS
+
 
 cdef class CyclicBitGenerator(SkippingBitGenerator):
     """Abstract base of the bit generators whose state is a position on one known cycle."""
+
+    cdef int _go_round(
+        self, cycle, FillWords fill, SkipWords skip, size_t state_size, size_t room=0
+    ) except -1:
+        self._cycle = cycle
+        self._attach(fill, state_size, BUFFER_WORDS, room)
+        self.stream.skip = skip
+        return self._count_laps(cycle.period)
 
     cdef int _place(self, void *state, position) except -1:
         raise NotImplementedError
@@ -13,7 +23,7 @@ cdef class CyclicBitGenerator(SkippingBitGenerator):
         raise NotImplementedError
 
     cdef int _seed(self, void *state, seed_seq) except -1:
-        return self._place(state, self._cycle.position(seed_seq))
+        return self._place(state, self._cycle.positions(seed_seq)[0])
 
     cdef dict _export(self, const void *state):
         return {"position": self._position(state)}
@@ -41,6 +51,6 @@ cdef class CyclicBitGenerator(SkippingBitGenerator):
         x : ndarray
             The bits of ``network.run(x, ticks)`` fill the words tick by tick, from bit 0 up.
         """
-        network, states, sizes = self._network_at(self.state["state"]["position"])
+        network, states, sizes = self._network_at(**self.state["state"])
         bits = [state >> i & 1 for state, size in zip(states, sizes) for i in range(size)]
         return network, network.start_from(bits)

@@ -7,6 +7,9 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from nnbitgen.generators._waypoints cimport LEG_TICKS
+from nnbitgen.networks._family_bits cimport transpose
+
 
 cdef extern from * nogil:
     """
@@ -72,28 +75,6 @@ cdef inline void skip_slices(uint64_t *state, uint64_t ticks) noexcept nogil:
         ticks -= now
 
 
-cdef inline void swap_corners(uint64_t *rows, int size, uint64_t low) noexcept nogil:
-    cdef int square, i
-    cdef uint64_t differing
-    cdef uint64_t *upper
-    for square in range(32 // size):
-        upper = rows + 2 * size * square
-        for i in range(size):
-            differing = (upper[i] >> size ^ upper[i + size]) & low
-            upper[i + size] ^= differing
-            upper[i] ^= differing << size
-
-
-cdef inline void transpose(uint64_t *rows) noexcept nogil:
-    """Swap bit j of row i with bit i of row j, in 64 rows."""
-    swap_corners(rows, 32, 0x00000000FFFFFFFFULL)
-    swap_corners(rows, 16, 0x0000FFFF0000FFFFULL)
-    swap_corners(rows, 8, 0x00FF00FF00FF00FFULL)
-    swap_corners(rows, 4, 0x0F0F0F0F0F0F0F0FULL)
-    swap_corners(rows, 2, 0x3333333333333333ULL)
-    swap_corners(rows, 1, 0x5555555555555555ULL)
-
-
 cdef inline void slice_cores(uint64_t *state, const uint64_t *cores, size_t count) noexcept nogil:
     """Load up to 64 copies, each given with neuron i in bit i. The others start from zeros."""
     cdef uint64_t rows[64]
@@ -111,3 +92,28 @@ cdef inline uint64_t core_of(const uint64_t *state, size_t copy) noexcept nogil:
     for i in range(CORE_NEURONS):
         core |= (state[CELL[i]] >> copy & 1) << i
     return core
+
+
+cdef inline void find_cores(
+    uint64_t *positions, size_t count, const uint64_t *waypoints, uint64_t ticks
+) noexcept nogil:
+    """Replace up to 64 positions, on the cycle of so many `ticks`, by the core's states there."""
+    cdef uint64_t state[CORE_NEURONS]
+    cdef uint64_t rest[64]  # ticks after each one's waypoint
+    cdef uint64_t position, walked = 0
+    cdef size_t copy, nearest
+    for copy in range(count):
+        position = positions[copy] % ticks
+        rest[copy] = position % (ticks // 2) % LEG_TICKS
+        positions[copy] = waypoints[position % (ticks // 2) // LEG_TICKS]
+        if position >= ticks // 2:
+            positions[copy] ^= (1ULL << CORE_NEURONS) - 1
+    slice_cores(state, positions, count)
+    for _ in range(count):
+        nearest = 0
+        for copy in range(count):
+            if rest[copy] < rest[nearest]:
+                nearest = copy
+        skip_slices(state, rest[nearest] - walked)
+        walked, rest[nearest] = rest[nearest], LEG_TICKS
+        positions[nearest] = core_of(state, nearest)

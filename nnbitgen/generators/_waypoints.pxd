@@ -17,8 +17,6 @@ cdef struct Route:
     const uint64_t *waypoints
     uint64_t ticks  # of the cycle
     uint64_t covered  # by the waypoints: half of those
-    uint64_t block  # that `words` holds
-    uint64_t *words
 
 
 cdef class WaypointBitGenerator(CyclicBitGenerator):

@@ -1,5 +1,3 @@
 from nnbitgen.generators._positioned import CyclicBitGenerator
 
-WAYPOINT_SPACING: int
-
 class WaypointBitGenerator(CyclicBitGenerator): ...

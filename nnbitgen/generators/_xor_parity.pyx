@@ -1,60 +1,40 @@
+# cython: initializedcheck=False
 """XorParity40: a shift register and a permuted maximal network, each read from a table."""
 
-from nnbitgen.generators._placement import whole_cycle
+import numpy as np
 
-from libc.stdint cimport uint32_t, uint64_t
+from nnbitgen.generators._placement import whole_cycle
+from nnbitgen.networks._cores import (
+    GOOD_PERIOD_20, PERMUTATION_20, REGISTER_40, core_kernel, good_state_20
+)
+from nnbitgen.networks._inputs import number_of
+
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from nnbitgen.generators._positioned cimport CyclicBitGenerator, register_words, xor_bits
-from nnbitgen._stream.buffer cimport BUFFER_WORDS
-from nnbitgen._stream.bits cimport highest_bit
+from nnbitgen._stream.base cimport publish
+from nnbitgen._stream.laps cimport Laps, count_words
+from nnbitgen.generators._positioned cimport CyclicBitGenerator, register_words, ticks_later
+from nnbitgen.networks._family_bits cimport word_at, xor_bits
 
 
-cdef enum:
-    DEGREE = 15
-    TAP = 11
-    REGISTER_TICKS = (1 << DEGREE) - 1
-    CORE_NEURONS = 20
-    # The core has two cycles of this length, each the complement of the other, and only they
-    # pass SmallCrush. CORE_START is the least state on them, with neuron i as bit i.
-    CORE_TICKS = 106651
-    CORE_START = 1
-    # A table runs on past the end of its cycle, so that a word may start at any tick.
-    REGISTER_WORDS = REGISTER_TICKS // 64 + 2
-    CORE_WORDS = CORE_TICKS // 64 + 2
+cdef struct Walker:
+    Laps laps
+    uint64_t position
 
+cdef size_t REGISTER_TICKS = 2 ** <object>REGISTER_40[0] - 1
+cdef size_t CORE_TICKS = GOOD_PERIOD_20
 CYCLE = whole_cycle(<object>REGISTER_TICKS * <object>CORE_TICKS)
 cdef uint64_t CYCLE_TICKS = CYCLE.ticks
 
-# Table 4.4.
-cdef int PERMUTATION[CORE_NEURONS]
-PERMUTATION[:] = [4, 17, 15, 19, 18, 3, 14, 13, 10, 16, 6, 7, 8, 0, 11, 2, 9, 1, 5, 12]
-
-# Bit t is the first neuron at tick t.
-cdef uint64_t REGISTER_BITS[REGISTER_WORDS]
-cdef uint64_t CORE_BITS[CORE_WORDS]
-
-
-cdef uint32_t tick_core(uint32_t core) noexcept nogil:
-    """Φ flips every other bit of the longest alternating prefix, starting from its last."""
-    cdef uint32_t changes = (core ^ core >> 1) & ((1 << CORE_NEURONS - 1) - 1), permuted = 0
-    cdef int i
-    core ^= 0xAAAAAAAAU >> (31 - highest_bit(changes ^ (changes + 1)))
-    for i in range(CORE_NEURONS):
-        permuted |= (core >> PERMUTATION[i] & 1) << i
-    return permuted
-
-
-cdef void fill_tables() noexcept:
-    cdef uint32_t core = CORE_START
-    cdef int tick
-    register_words(1, DEGREE, TAP, REGISTER_BITS, REGISTER_WORDS)
-    for tick in range(64 * CORE_WORDS):
-        CORE_BITS[tick // 64] |= <uint64_t>(core & 1) << tick % 64
-        core = tick_core(core)
-
-
-fill_tables()
+# Bit t is the first neuron at tick t + 1. A table runs on past the end of its cycle, so that a
+# word may start at any tick.
+cdef uint64_t[::1] REGISTER_BITS = np.zeros(REGISTER_TICKS // 64 + 2, np.uint64)
+cdef uint64_t[::1] CORE_BITS = np.zeros(CORE_TICKS // 64 + 2, np.uint64)
+register_words(2, REGISTER_40[0], REGISTER_40[1], &REGISTER_BITS[0], len(REGISTER_BITS))
+core_kernel(PERMUTATION_20).advance(
+    np.array([number_of(good_state_20(0))], np.uint64), 64 * len(CORE_BITS), CORE_BITS
+)
 
 
 cdef inline void xor_cycle(
@@ -69,18 +49,26 @@ cdef inline void xor_cycle(
         count -= now
 
 
+cdef void skip(void *state, uint64_t count) noexcept nogil:
+    cdef Walker *walker = <Walker *>state
+    walker.position = ticks_later(walker.position, count, 64, CYCLE_TICKS)
+    walker.laps.made += count
+
+
 cdef void fill(void *state, uint64_t *out, size_t count) noexcept nogil:
-    cdef uint64_t position = (<uint64_t *>state)[0]
+    cdef Walker *walker = <Walker *>state
+    cdef uint64_t position = walker.position
     cdef size_t now
     while count:
         now = min(count, <size_t>2048)  # three passes over what fits the first-level cache
         memset(out, 0, now * sizeof(uint64_t))
-        xor_cycle(out, now, REGISTER_BITS, REGISTER_TICKS, position + 1)
-        xor_cycle(out, now, CORE_BITS, CORE_TICKS, position + 1)
+        xor_cycle(out, now, &REGISTER_BITS[0], REGISTER_TICKS, position)
+        xor_cycle(out, now, &CORE_BITS[0], CORE_TICKS, position)
+        count_words(&walker.laps, out, now)
         position += 64 * now
         out += now
         count -= now
-    (<uint64_t *>state)[0] = position % CYCLE_TICKS
+    walker.position = position % CYCLE_TICKS
 
 
 cdef class XorParity40(CyclicBitGenerator):
@@ -122,22 +110,21 @@ cdef class XorParity40(CyclicBitGenerator):
     period = CYCLE.period
 
     def __cinit__(self):
-        self._cycle = CYCLE
-        self._attach(fill, sizeof(uint64_t), BUFFER_WORDS)
+        self._go_round(CYCLE, fill, skip, sizeof(Walker))
 
     cdef int _place(self, void *state, position) except -1:
-        (<uint64_t *>state)[0] = position
+        (<Walker *>state).position = position
         return 0
 
     cdef object _position(self, const void *state):
-        return (<const uint64_t *>state)[0]
+        return (<const Walker *>state).position
 
     def _network_at(self, uint64_t position):
         from nnbitgen.networks import thesis
 
-        cdef uint64_t cells = 0
-        cdef uint32_t core = CORE_START
-        xor_bits(&cells, REGISTER_BITS, position % REGISTER_TICKS, 1)
-        for _ in range(position % CORE_TICKS):
-            core = tick_core(core)
-        return thesis.xor_parity_40(), (cells, core), (DEGREE, CORE_NEURONS)
+        cells = word_at(&REGISTER_BITS[0], (position + REGISTER_TICKS - 1) % REGISTER_TICKS)
+        core = number_of(good_state_20(position % CORE_TICKS))
+        return thesis.xor_parity_40(), (cells, core), (REGISTER_40[0], len(PERMUTATION_20))
+
+
+publish(XorParity40)

@@ -28,4 +28,18 @@ def at(cls, position):
 
 
 def position_of(generator):
-    return generator.state["state"]["position"]
+    return positions_of(generator)[0]
+
+
+def positions_of(generator):
+    """The position of each copy of the network."""
+    fields = generator.state["state"]
+    return fields.get("positions") or [fields["position"]]
+
+
+def lap_by_definition(network, x):
+    """The whole words that a network shows from `x` before a state comes again."""
+    seen = set()
+    while (x := network.step(x)).tobytes() not in seen:
+        seen.add(x.tobytes())
+    return max(len(seen) * len(network.visible) // 64, 1)

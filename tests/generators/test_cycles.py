@@ -10,8 +10,8 @@ import nnbitgen
 from generators.helpers import THESIS, at
 from nnbitgen.generators import _orthogonal, _permuted_maximal
 from nnbitgen.generators._placement import stored
-from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import maximal, orthogonal, permuted, thesis
+from nnbitgen.networks._cores import WAYPOINT_SPACING, waypoints_31
 from nnbitgen.networks._inputs import bits_of
 
 PERIODS = {
@@ -24,7 +24,7 @@ PERIODS = {
 
 
 def test_each_waypoint_of_the_37_neurons_leads_to_the_next():
-    waypoints = stored("permuted_maximal_waypoints")
+    waypoints = waypoints_31()
     assert waypoints[0] == 0
     later = _permuted_maximal.walk(waypoints[:-1], WAYPOINT_SPACING)
     np.testing.assert_array_equal(later, waypoints[1:])
@@ -36,14 +36,14 @@ def test_each_waypoint_of_the_66_neurons_leads_to_the_next():
 
 
 @pytest.mark.parametrize(
-    ("name", "core", "ticks"),
+    ("waypoints", "core", "ticks"),
     [
-        ("permuted_maximal", permuted(maximal(31), thesis.PERMUTATION_31), 2_021_490_384),
-        ("orthogonal", orthogonal(60, 3, precision=13), 309_426_758),
+        (waypoints_31(), permuted(maximal(31), thesis.PERMUTATION_31), 2_021_490_384),
+        (stored("orthogonal_waypoints"), orthogonal(60, 3, precision=13), 309_426_758),
     ],
 )
-def test_half_way_round_the_core_is_its_own_complement(name, core, ticks):
-    waypoints = stored(f"{name}_waypoints").tolist()
+def test_half_way_round_the_core_is_its_own_complement(waypoints, core, ticks):
+    waypoints = waypoints.tolist()
     leg, rest = divmod(ticks // 2, WAYPOINT_SPACING)
     half_way = core.step(bits_of(waypoints[leg], len(core)), rest)
     np.testing.assert_array_equal(half_way, 1 - bits_of(waypoints[0], len(core)))

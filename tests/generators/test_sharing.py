@@ -9,7 +9,7 @@ import pytest
 from numpy.random import SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 
-from generators.helpers import THESIS, at, position_of
+from generators.helpers import THESIS, at, position_of, positions_of
 from nnbitgen import (
     CombinedShiftRegister75,
     ManyVisible1184,
@@ -17,11 +17,10 @@ from nnbitgen import (
     PermutedMaximal37,
     XorParity40,
 )
-from nnbitgen.generators._many_visible import LEADS
+from nnbitgen.generators._many_visible import SLOTS
 from nnbitgen.generators._permuted_maximal import STARTS
-from nnbitgen.generators._placement import stored
-from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import maximal, permuted, thesis
+from nnbitgen.networks._cores import WAYPOINT_SPACING, waypoints_31
 from nnbitgen.networks._inputs import bits_of
 
 HALF = 2_021_490_384 // 2
@@ -38,7 +37,7 @@ PROMISES = {
     CombinedShiftRegister75: (5.7e17, 1.9e17, 1.9e17, 1000),
     XorParity40: (54.6e6, 18e6, 18e6, 1000),
     Orthogonal66: (2.4e6, 0.8e6, 0.8e6, 1000),
-    ManyVisible1184: (5.8e6, 1.9e6, 1.2e6, 50),
+    ManyVisible1184: (2.9e6, 0.95e6, 1.2e6, 4),
 }
 
 
@@ -50,7 +49,7 @@ def twins():
     that neuron flipped shows the same bits.
     """
     core = permuted(maximal(31), thesis.PERMUTATION_31)
-    waypoints = stored("permuted_maximal_waypoints").tolist()
+    waypoints = waypoints_31().tolist()
     known = {w ^ flip: leg for leg, w in enumerate(waypoints) for flip in (0, 2**31 - 1)}
 
     def tick_of(state):
@@ -69,12 +68,11 @@ def least_gap(positions, lap):
     return min(b - a for a, b in zip(ordered, [*ordered[1:], ordered[0] + lap], strict=True))
 
 
-def fresh_words(cls, positions):
-    """The words that streams from these positions give before any shows bits that one has shown."""
+def fresh_words(cls, streams):
+    """The words that streams with these positions give before any shows bits that one has shown."""
     if cls in LAPS:
-        return least_gap(positions, LAPS[cls]) / 64
-    leads = LEADS if cls is ManyVisible1184 else np.zeros(1, np.int64)
-    copies = np.add.outer(positions, leads).ravel()
+        return least_gap([position for (position,) in streams], LAPS[cls]) / 64
+    copies = np.ravel(streams)
     ticks = least_gap(copies.tolist(), HALF)
     for start, length, lag in zip(*twins(), strict=True):
         # How far each copy is into the stretch, and into its twin; negative while on its way.
@@ -84,7 +82,20 @@ def fresh_words(cls, positions):
         one, other = one[one > -ticks, np.newaxis], other[other > -ticks]
         met = np.maximum(np.maximum(one, other), 0) - np.minimum(one, other)
         ticks = met.min(initial=ticks)
-    return ticks * len(leads) / 64
+    return ticks * len(streams[0]) / 64
+
+
+def extremes(cls):
+    """Generators at the first and at the last place where a seed can start."""
+    starts = cls(0)._cycle.starts
+    if cls is not ManyVisible1184:
+        return [at(cls, starts[0]), at(cls, starts[-1])]
+    generators = [cls(0), cls(0)]
+    for first, generator in enumerate(generators):
+        # Each copy is as near as it can be to one of its neighbours.
+        positions = [slot + starts[-((first + k) % 2)] for k, slot in enumerate(SLOTS)]
+        generator.state = generator.state | {"state": {"positions": positions}}
+    return generators
 
 
 def repeats(streams, probes):
@@ -119,17 +130,17 @@ def test_the_37_neurons_start_in_ten_stretches_that_lead_back_to_the_first():
 
 @pytest.mark.parametrize("cls", THESIS)
 def test_a_seed_alone(cls):
-    starts = cls(0)._cycle.starts
-    positions = [starts[0], starts[-1], *(position_of(cls(seed)) for seed in range(30))]
-    assert all(position in starts for position in positions)
-    assert min(fresh_words(cls, [position]) for position in positions) >= PROMISES[cls][0]
+    starts = STARTS if cls is ManyVisible1184 else cls(0)._cycle.starts
+    streams = [positions_of(generator) for generator in extremes(cls) + list(map(cls, range(30)))]
+    assert all(position in starts for stream in streams for position in stream)
+    assert min(fresh_words(cls, [stream]) for stream in streams) >= PROMISES[cls][0]
 
 
 @pytest.mark.parametrize("cls", THESIS)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_parent_and_its_children(cls, seed):
     parent = cls(seed)
-    positions = list(map(position_of, [parent, *parent.spawn(3), *parent.spawn(296)]))
+    positions = list(map(positions_of, [parent, *parent.spawn(3), *parent.spawn(296)]))
     for n in [*range(2, 32), 71, 170, 300]:
         assert fresh_words(cls, positions[:n]) >= PROMISES[cls][1] / n
 
@@ -138,19 +149,19 @@ def test_a_parent_and_its_children(cls, seed):
 @pytest.mark.parametrize("where", [0, -1])
 def test_jumped_copies(cls, where):
     *_, words, most = PROMISES[cls]
-    first = at(cls, cls(0)._cycle.starts[where])
-    positions = [position_of(first.jumped(k)) for k in range(most)]
+    first = extremes(cls)[where]
+    positions = [positions_of(first.jumped(k)) for k in range(most)]
     for n in range(2, most + 1):
         assert fresh_words(cls, positions[:n]) >= words / n
 
 
 @pytest.mark.parametrize("cls", THESIS)
 def test_later_generations(cls):
-    families = [list(map(position_of, child.spawn(8))) for child in cls(7).spawn(8)]
+    families = [[tuple(positions_of(one)) for one in child.spawn(8)] for child in cls(7).spawn(8)]
     for family in families:
         assert fresh_words(cls, family) >= PROMISES[cls][1] / 8
     elders = [cls(7), *cls(7).spawn(8), *map(cls(7).jumped, range(1, 9))]
-    assert len(set(map(position_of, elders)).union(*families)) == 81
+    assert len({tuple(positions_of(elder)) for elder in elders}.union(*families)) == 81
 
 
 @pytest.mark.parametrize(
@@ -186,14 +197,23 @@ def test_the_40_neurons_show_short_stretches_again_within_a_lap():
 
 def test_no_two_of_the_32_copies_are_equal_or_complementary():
     generator = ManyVisible1184(0)
-    first = position_of(generator)
+    positions = positions_of(generator)
     octets = generator.random_raw(1 << 20).astype("<u8").view(np.uint8).reshape(-1, 4)
     copies = [np.packbits(octets[:, k // 8] >> k % 8 & 1, bitorder="little") for k in range(32)]
     streams = [copy.view("<u8") for copy in copies]
     assert repeats(streams, np.concatenate([stream[::8192] for stream in streams])) == 128
 
-    alone = [at(PermutedMaximal37, first + k * len(STARTS) // 32).random_raw() for k in range(32)]
-    assert sorted(alone) == sorted(int(stream[0]) for stream in streams)
+    alone = [at(PermutedMaximal37, position).random_raw() for position in positions]
+    assert alone == [int(stream[0]) for stream in streams]
+
+
+def test_no_seed_or_sibling_gives_the_32_copies_the_words_of_another():
+    generators = [*map(ManyVisible1184, range(30)), *ManyVisible1184(0).spawn(70)]
+    words = np.sort(np.concatenate([generator.random_raw(4000) for generator in generators]))
+    assert np.diff(words).all()
+    # Nor later: for that, all the copies would have to lead the first by the same ticks.
+    leads = {tuple(np.diff(positions_of(generator))) for generator in generators}
+    assert len(leads) == len(generators)
 
 
 @pytest.mark.parametrize("cls", THESIS)

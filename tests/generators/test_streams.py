@@ -7,8 +7,8 @@ import pytest
 
 import nnbitgen
 from generators.helpers import THESIS, at, network_words, position_of
-from nnbitgen.generators._waypoints import WAYPOINT_SPACING
 from nnbitgen.networks import orthogonal, parity, thesis
+from nnbitgen.networks._cores import WAYPOINT_SPACING
 from nnbitgen.networks.neural_lane import neural_lane
 
 LINES = Path(__file__).with_name("known_answers.txt").read_text().splitlines()
@@ -39,11 +39,17 @@ def test_known_answers(line):
         (nnbitgen.CombinedShiftRegister75, 6_565_886_074_304_615_597),
         (nnbitgen.XorParity40, 2_533_923_287),
         (nnbitgen.Orthogonal66, 304_355_096),
-        (nnbitgen.ManyVisible1184, 54_514_660),
     ],
 )
 def test_the_state_of_a_seed_never_changes(cls, position):
     assert cls(0).state["state"] == {"position": position}
+
+
+def test_one_position_spreads_the_32_copies_evenly():
+    generator = at(nnbitgen.ManyVisible1184, 54_514_660)
+    assert generator.jumped().random_raw() == 0xBC96F043AF7D7369
+    assert generator.random_raw(2).tolist() == [0x0A07D0C57F104BA7, 0xF6BC6C420C8BE3B4]
+    assert generator.state["state"] == {"position": 54_514_664}
 
 
 @pytest.mark.parametrize("cls", THESIS)
