@@ -1,10 +1,11 @@
-"""The methods of Generator that pick and arrange: integers, bytes, choices and shuffles."""
+"""The methods of Generator that are no sampler of the table: most of them pick and arrange."""
 
 import numpy as np
 
 from nnbitgen._methods import fallback
 
 from nnbitgen._methods.choice cimport NUMPYS, choose
+from nnbitgen._methods.correlated cimport draw_correlated
 from nnbitgen._methods.engine cimport Engine, Path, engine_of
 from nnbitgen._methods.integers cimport draw_bytes, draw_integers
 from nnbitgen._methods.shuffle cimport permuted_apart, shuffle_in_place, shuffled_copy
@@ -36,6 +37,15 @@ cdef Path CHOICE = path(
     # Either side of where NumPy changes algorithm, with and without its final shuffle.
     (10001, 200, False), (10001, 201, False),
     (10001, 500, False, {"shuffle": False}), (10001, 501, False, {"shuffle": False}),
+)
+cdef list COVARIANCE = [[2.0, 0.3, -0.7], [0.3, 1.1, 0.2], [-0.7, 0.2, 3.0]]
+cdef Path MULTIVARIATE_NORMAL = path(
+    "multivariate_normal",
+    *[
+        ([0.1, -2.0, 7.0], COVARIANCE, size, {"method": method})
+        for size in (None, 99)
+        for method in ("svd", "eigh", "cholesky")
+    ],
 )
 
 
@@ -87,3 +97,15 @@ class Arrangements(np.random.Generator):
             if result is not None:
                 return result
         return FALLBACK.Numpys.permuted(self, x, axis=axis, out=out)
+
+    def multivariate_normal(
+        self, mean, cov, size=None, check_valid="warn", tol=1e-8, *, method="svd"
+    ):
+        cdef Engine engine = engine_of(self)
+        if engine.keeps(self, "standard_normal") and engine.takes(MULTIVARIATE_NORMAL):
+            result = draw_correlated(self, mean, cov, size, check_valid, tol, method)
+            if result is not None:
+                return result
+        return FALLBACK.Numpys.multivariate_normal(
+            self, mean, cov, size, check_valid, tol, method=method
+        )
