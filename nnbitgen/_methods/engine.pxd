@@ -1,5 +1,6 @@
 cimport cython
 
+from nnbitgen._methods.threads cimport Sharing
 from nnbitgen._samplers.job cimport Job, Sampler
 from nnbitgen._stream.base cimport BufferedBitGenerator
 from nnbitgen._stream.buffer cimport Stream
@@ -34,7 +35,7 @@ cdef class Engine:
     cdef Stream *stream  # NULL for anyone else's bit generator
     cdef Lock lock
     cdef object owner
-    cdef readonly size_t threads
+    cdef public Sharing sharing
     cdef public bint on_probation
 
     cdef inline bint takes(self, Path path) except -1:

@@ -8,6 +8,8 @@ class Path:
     def check(self, owner: type) -> bool: ...
 
 class Engine:
-    threads: int
+    sharing: dict[str, int]
     on_probation: bool
     def __init__(self, owner: type, bit_generator: object, threads: int) -> None: ...
+    @property
+    def threads(self) -> int: ...

@@ -9,7 +9,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.time cimport time, time_t
 
-from nnbitgen._methods.threads cimport MOST_THREADS, share_out
+from nnbitgen._methods.threads cimport EVERY_CORE, MOST_THREADS, STRETCH_BYTES, share_out
 from nnbitgen._samplers.job cimport begin, finish, some
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen._stream.lock cimport hold, let_go
@@ -47,7 +47,7 @@ cdef struct Filling:
     size_t left_in_stretch
     NextStretch next_stretch
     void *context
-    size_t grain
+    size_t grain  # 0, unless threads may share the job
     bint needs_gil
 
 
@@ -55,38 +55,56 @@ cdef inline Filling plain_filling(Job *job, void *out, size_t count) noexcept:
     return Filling(NULL, job, <char *>out, count, count, NULL, NULL, 0, False)
 
 
+cdef inline void note_made(Filling *filling, size_t made) noexcept nogil:
+    filling.out += made * filling.job.item_size
+    filling.left -= made
+    filling.left_in_stretch -= made
+
+
 cdef void advance(Filling *filling, bint timed) noexcept nogil:
     """Fill to the end or, if `timed`, until the clock's second changes."""
-    cdef size_t made, most = ITEMS_A_REFILL_WORD * (BUFFER_WORDS - filling.stream.first)
+    cdef size_t wanted, most = ITEMS_A_REFILL_WORD * (BUFFER_WORDS - filling.stream.first)
     cdef time_t second = time(NULL) if timed else 0
     while filling.left and not filling.job.out_of_memory:
         if not filling.left_in_stretch:
             filling.left_in_stretch = filling.next_stretch(filling.context, filling.job)
-        made = some(filling.stream, filling.job, filling.out, min(filling.left_in_stretch, most))
-        filling.out += made * filling.job.item_size
-        filling.left -= made
-        filling.left_in_stretch -= made
+        wanted = min(filling.left_in_stretch, most)
+        note_made(filling, some(filling.stream, filling.job, filling.out, wanted))
         if timed and time(NULL) != second:
             return
 
 
-cdef int complete(Filling *filling) except -1:
+cdef int advance_for_a_second(Filling *filling, Sharing *sharing) except -1:
+    cdef Job *job = filling.job
+    cdef size_t made
+    if filling.grain and sharing.threads != 1 and filling.stream.skip != NULL:
+        made = share_out(sharing, filling.stream, job, filling.out, filling.left, &filling.grain)
+        note_made(filling, made)
+    elif filling.needs_gil:
+        advance(filling, True)
+    else:
+        with nogil:
+            advance(filling, True)
+    return 0
+
+
+cdef int complete(Engine engine, Filling *filling) except -1:
+    filling.stream = engine.stream
+    hold(engine.lock)
     if not begin(filling.job, filling.left):
+        let_go(engine.lock)
         raise MemoryError
     try:
         if filling.left * filling.job.length < WORTH_RELEASING_GIL:
             advance(filling, False)
         while filling.left and not filling.job.out_of_memory:
             # Ctrl-C is heard once a second: taking the GIL back can cost milliseconds.
-            if filling.needs_gil:
-                advance(filling, True)
-            else:
-                with nogil:
-                    advance(filling, True)
+            advance_for_a_second(filling, &engine.sharing)
             if filling.left:
                 PyErr_CheckSignals()
     finally:
         finish(filling.job)
+        let_go(engine.lock)
     if filling.job.out_of_memory:
         raise MemoryError("there is not enough memory for this distribution's working space")
     return 0
@@ -98,16 +116,24 @@ cdef class Engine:
 
     def __cinit__(self, owner, bit_generator, threads):
         self.owner = owner
-        self.threads = integer(threads, "threads", 1, MOST_THREADS)
+        threads = integer(threads, "threads", None, MOST_THREADS)
+        if threads < 1 and threads != EVERY_CORE:
+            raise ValueError("threads must be at least 1, or -1 for every core")
+        self.sharing = Sharing(threads, STRETCH_BYTES, 0, 0)
         if isinstance(bit_generator, BufferedBitGenerator):
             self.source = bit_generator
             self.source._require_seeded()
             self.lock = self.source.lock
             self.stream = self.source.stream
 
+    @property
+    def threads(self):
+        return self.sharing.threads
+
     cdef int run(self, Job *job, void *out, size_t count) except -1:
         """Write `count` items. Array parameters are contiguous."""
-        return self.run_in_grains(job, out, count, job.sampler != NULL)
+        cdef bint alike = job.settings != NULL if job.sampler != NULL else job.item_bits != 0
+        return self.run_in_grains(job, out, count, alike)
 
     cdef int run_in_grains(self, Job *job, void *out, size_t count, size_t grain) except -1:
         """As `run`, for a job that keeps nothing but its place in the stream from each multiple
@@ -115,33 +141,17 @@ cdef class Engine:
         """
         cdef Filling filling = plain_filling(job, out, count)
         filling.grain = grain
-        return complete_locked(self, &filling)
+        return complete(self, &filling)
 
     cdef int run_with_gil(self, Job *job, void *out, size_t count) except -1:
         """As `run`, for a job that moves Python objects."""
         cdef Filling filling = plain_filling(job, out, count)
         filling.needs_gil = True
-        return complete_locked(self, &filling)
+        return complete(self, &filling)
 
     cdef int run_stretches(
         self, Job *job, void *out, size_t count, NextStretch next_stretch, void *context
     ) except -1:
         cdef Filling filling = plain_filling(job, out, count)
         filling.left_in_stretch, filling.next_stretch, filling.context = 0, next_stretch, context
-        return complete_locked(self, &filling)
-
-
-cdef inline int complete_locked(Engine engine, Filling *filling) except -1:
-    cdef size_t done
-    filling.stream = engine.stream
-    hold(engine.lock)
-    try:
-        if engine.threads > 1 and filling.next_stretch == NULL:
-            done = share_out(engine.stream, filling.job, filling.out, filling.left, engine.threads)
-            filling.out += done * filling.job.item_size
-            filling.left -= done
-            filling.left_in_stretch -= done
-        complete(filling)
-    finally:
-        let_go(engine.lock)
-    return 0
+        return complete(self, &filling)
