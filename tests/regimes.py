@@ -302,7 +302,8 @@ EXTREMES = [
     regime("poisson", "mean 10^6 to 10^10", [(1e6, 1e10)]),
     regime("poisson", "huge", [(1e10, 9e18)]),
     regime("binomial", "mean about 30", _binomial((61, 10**4), (30 - 1e-9, 30 + 1e-9))),
-    regime("binomial", "inversion, huge n", _binomial((10**8, 10**18), (0.01, 29))),
+    # Before NumPy 2.4, inversion may never return if p is near the rounding of 1 - p.
+    regime("binomial", "inversion, huge n", _binomial((10**8, 10**15), (0.01, 29))),
     regime("binomial", "BTPE, huge n, tiny p", _binomial((10**8, 10**18), (31, 10**4))),
     regime("binomial", "BTPE, huge n", [(10**8, 10**17), (0.01, 0.99)]),
     regime("negative_binomial", "tiny p", [(0.01, 100.0), (1e-15, 1e-3)]),
