@@ -24,15 +24,16 @@ typedef struct {
 typedef Progress (*Trials)(const uint64_t *words, size_t count, const void *settings, size_t first,
                            double *out);
 
-#define EACH_FORMULA(DO)                                                                       \
-    DO(PRODUCT) DO(QUOTIENT) DO(ROOT) DO(SCALED_AND_SHIFTED) DO(NEAR_LOG) DO(UNIFORM)          \
-    DO(TRIANGULAR) DO(RAYLEIGH) DO(LAPLACE_INSIDE) DO(LAPLACE_OUTSIDE) DO(ODDS) DO(GAMMA_D)    \
-    DO(GAMMA_C) DO(SMALL_GAMMA_TAIL) DO(SMALL_GAMMA_BASE) DO(GEOMETRIC_RATE)                   \
-    DO(GEOMETRIC_INVERSE) DO(COUNT_AS_REAL) DO(LESSER_SHARE) DO(BINOMIAL_METHOD) DO(AS_DRAWN) DO(POISSON_EXPONENT)
+#define EACH_FORMULA(DO)                                                                      \
+    DO(PRODUCT) DO(QUOTIENT) DO(ROOT) DO(SCALED_AND_SHIFTED) DO(NEAR_LOG) DO(UNIFORM)         \
+    DO(TRIANGULAR) DO(RAYLEIGH) DO(LAPLACE_INSIDE) DO(LAPLACE_OUTSIDE) DO(ODDS) DO(GAMMA_D)   \
+    DO(GAMMA_C) DO(SMALL_GAMMA_TAIL) DO(SMALL_GAMMA_BASE) DO(GEOMETRIC_RATE)                  \
+    DO(GEOMETRIC_INVERSE) DO(COUNT_AS_REAL) DO(LESSER_SHARE) DO(BINOMIAL_METHOD) DO(AS_DRAWN) \
+    DO(POISSON_EXPONENT)
 #define EACH_TRIALS(DO)                                                                        \
-    DO(OPEN_UNIT) DO(GAMMA) DO(GAMMA_32) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO) DO(STUDENT_T)           \
-    DO(NONCENTRAL_CHISQUARE) DO(NONCENTRAL_F) DO(WALD) DO(GEOMETRIC) DO(POISSON) DO(BINOMIAL)  \
-    DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK)
+    DO(OPEN_UNIT) DO(GAMMA) DO(GAMMA_32) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO)            \
+    DO(STUDENT_T) DO(NONCENTRAL_CHISQUARE) DO(NONCENTRAL_F) DO(WALD) DO(GEOMETRIC) DO(POISSON) \
+    DO(BINOMIAL) DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK)
 #define FORMULA_NAME(name) name##_FORMULA,
 #define TRIALS_NAME(name) name##_TRIALS,
 enum { EACH_FORMULA(FORMULA_NAME) FORMULA_COUNT };
@@ -55,7 +56,8 @@ typedef struct {
 #define MAGNITUDE_SHIFT(kind) ((kind) ? 9 : 11)
 #define MAGNITUDE_BITS(kind) ((kind) & ZIGGURAT_SINGLE ? 23 : (kind) ? 52 : 53)
 
-/* The integers from `offset` to `offset + span`, by Lemire's method. */
+/* The integers from `offset` to `offset + span`, by Lemire's method; or by masked rejection, if the
+   threshold is above the span. */
 typedef struct {
     uint64_t offset, span;
     uint64_t threshold; /* a draw is rejected when its product's low half is below this */

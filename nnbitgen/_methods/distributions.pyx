@@ -102,7 +102,8 @@ class Distributions(np.random.Generator):
     def multivariate_hypergeometric(self, colors, nsample, size=None, method="marginals"):
         cdef long long count
         result = None
-        if type(method) is str and method in ("marginals", "count") and read_integer(nsample, &count):
+        known = type(method) is str and method in ("marginals", "count")
+        if known and read_integer(nsample, &count):
             path = BY_NAME[
                 "multivariate_hypergeometric:count" if method == "count"
                 else "multivariate_hypergeometric"

@@ -121,17 +121,21 @@ cdef inline bint read_short_vector(value, bint whole, Call *call) except -1:
     return True
 
 
+cdef inline bint is_ready_vector(cnp.ndarray array) noexcept:
+    return cnp.PyArray_NDIM(array) == 1 and cnp.PyArray_DIM(array, 0) and is_ready(array, c"D")
+
+
 cdef inline object read_argument(value, char kind, int which, Call *call):
     """Return True, having set a scalar; or an array; or None, to leave the call to NumPy."""
     if is_vector(kind):
         if read_short_vector(value, is_whole(kind), call):
             call.scalars[which].reals = &call.vector[0].real
             return True
-        # No later argument of a vector's runs users' code.
-        if cnp.PyArray_CheckExact(value) and cnp.PyArray_NDIM(value) == 1 and is_ready(value, kind):
+        # No argument after a vector runs users' code.
+        if kind == c"D" and cnp.PyArray_CheckExact(value) and is_ready_vector(value):
             call.scalars[which].reals = <double *>cnp.PyArray_DATA(value)
             call.length = cnp.PyArray_DIM(value, 0)
-            return True if call.length else None
+            return True
         if which == 0 and isinstance(value, (list, tuple)):
             for item in value:  # NumPy has its own words for a ragged one
                 if not isinstance(item, NUMBERS):
@@ -285,7 +289,8 @@ cdef object draw_for_arrays(
         contiguous &= <size_t>cnp.PyArray_SIZE(array) == count and is_ready(array, kind)
         job.parameters[i] = each(cnp.PyArray_DATA(array))
         operands.arrays[operands.count] = <PyObject *>array
-        operands.dtypes[operands.count] = <PyObject *>INT64 if is_whole(kind) else <PyObject *>FLOAT64
+        dtype = INT64 if is_whole(kind) else FLOAT64
+        operands.dtypes[operands.count] = <PyObject *>dtype
         operands.count += 1
     if contiguous:
         if not sampler.accepts(job, count):
@@ -324,6 +329,8 @@ cdef object draw_converted(
             if not 1 <= cnp.PyArray_NDIM(array) <= (MOST_DIMENSIONS if i else 1):
                 return None
             rows = made_ready(array, kind)  # which must outlive the draw
+            if kind == c"I":  # these counts size memory, so no other thread may change them
+                rows = rows.copy()
             call.length = cnp.PyArray_DIM(rows, cnp.PyArray_NDIM(rows) - 1)
             if cnp.PyArray_NDIM(rows) == 1:
                 call.scalars[i].reals, arrays[i] = <double *>cnp.PyArray_DATA(rows), None

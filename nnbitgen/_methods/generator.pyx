@@ -37,8 +37,8 @@ class Generator(distributions.Distributions, arrangements.Arrangements):
     ----------
     bit_generator : BitGenerator
     threads : int, optional
-        From 1 to 1024: how many threads may share a large fill in which each value takes a fixed
-        part of the stream. The values do not depend on it.
+        How many threads may share a large fill with scalar parameters: from 1 to 1024, or -1 for
+        every core that the process may use. The values and the final state do not depend on it.
 
     See Also
     --------
@@ -57,7 +57,7 @@ class Generator(distributions.Distributions, arrangements.Arrangements):
 
     @property
     def threads(self):
-        """How many threads a large fill may use."""
+        """How many threads a large fill may use; -1 means every core."""
         return self._engine.threads
 
     def __reduce__(self):
@@ -118,7 +118,8 @@ def default_rng(seed=None, *, threads=1):
     ----------
     seed : None, int, array_like of ints, SeedSequence, BitGenerator, Generator or RandomState
         As for `numpy.random.default_rng`. A bit generator is wrapped, as is a `RandomState`'s.
-        A `Generator` is returned as it is; with `threads` above 1, its bit generator is wrapped.
+        A `Generator` is returned as it is; with other `threads` than 1, its bit generator is
+        wrapped.
     threads : int, optional
         See `Generator`.
 

@@ -133,7 +133,8 @@ cdef inline int tested_trial(
     # NumPy's quick tests are bounds on its last. To the series' error are added those of the
     # rough logarithm and the height, and `ratio_margin` and `stirling_margin`.
     cdef double d = whole - field(hat, MEAN), scaled = fabs(d) * field(hat, OVER_VARIANCE)
-    cdef double error = 1e-3 + 1e-13 * n + field(hat, OVER_VARIANCE) * (0.07 + min(0.4, 0.4 / 19 * fabs(d)))
+    cdef double error = field(hat, OVER_VARIANCE) * (0.07 + min(0.4, 0.4 / 19 * fabs(d)))
+    error += 1e-3 + 1e-13 * n
     error += scaled * scaled * (0.125 * fabs(d) * scaled + 0.6)
     cdef double gap = near_log_probability(hat, d) - (
         near_log_probability(hat, m - field(hat, MEAN)) + rough_log(height)

@@ -114,8 +114,11 @@ cdef inline size_t shuffle_block(Stream *stream, Job *job, void *out, size_t wan
             while i < stop:
                 (<uint32_t *>job.workspace)[i] = <uint32_t>j
                 i += 1
+    wanted = min(wanted, <size_t>(1 + (1 << 20) // (total + 1)))  # so that signals are heard
     return draw_rows(stream, job, row_by_shuffle, <int64_t *>out, wanted)
 
 
 cdef inline Sampler shuffled_colors_sampler() noexcept nogil:
-    return unpadded(new_sampler("Ii", c"I", colors_accepts, NULL, NULL, shuffle_block))
+    cdef Sampler sampler = new_sampler("Ii", c"I", colors_accepts, NULL, NULL, shuffle_block)
+    sampler.laborious = True
+    return unpadded(sampler)

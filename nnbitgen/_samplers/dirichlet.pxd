@@ -127,13 +127,12 @@ cdef inline size_t dirichlet_block(
             job.tabulated = True
         draw_tiled(stream, job, row, rows * length)
     for i in range(rows):
-        total = 0
+        row, total = <double *>out + i * length, 0
         for j in range(length):
             total += row[j]
         total = 1 / total
         for j in range(length):
             row[j] *= total
-        row += length
     return rows
 
 

@@ -36,7 +36,7 @@ from nnbitgen._samplers.ziggurat cimport (
     ziggurat_one,
     ziggurat_some,
 )
-from nnbitgen._stream.backend cimport kernels
+from nnbitgen._stream.backend cimport Parameter, kernels
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
 
@@ -167,10 +167,10 @@ cdef inline Sampler rayleigh_sampler() noexcept nogil:
 cdef inline size_t take_roots(Job *job, double *values, size_t count) noexcept nogil:
     """Raise each value to 1 over the job's first parameter."""
     cdef double one = 1
-    cdef double *column = job.scratch.columns[0]
-    pow_all(
-        job, values, derive2(QUOTIENT_FORMULA, column, count, scalar(&one), job.parameters[0]), count
+    cdef Parameter exponents = derive2(
+        QUOTIENT_FORMULA, job.scratch.columns[0], count, scalar(&one), job.parameters[0]
     )
+    pow_all(job, values, exponents, count)
     return count
 
 

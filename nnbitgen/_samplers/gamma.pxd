@@ -1,5 +1,5 @@
-# The gamma distribution. Above a shape of 1 it is Marsaglia and Tsang's method (2000): d (1 + c x)^3
-# for a normal x, accepted by a uniform value. Below 1 it is rejection from a Weibull density.
+# The gamma distribution. Above a shape of 1 it is Marsaglia and Tsang's method (2000): a uniform
+# value accepts d (1 + c x)^3, for a normal x. Below 1 it is rejection from a Weibull density.
 
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs, log, pow, sqrt

@@ -88,10 +88,10 @@ cdef inline void gumbel_one(Stream *stream, const void *plan, void *out) noexcep
 
 cdef inline size_t gumbel_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef double *units = open_units(stream, job, wanted)
-    cdef size_t i
+    cdef size_t i, _
     for i in range(wanted):
         (<double *>out)[i] = 1 - units[i]
-    for i in range(2):
+    for _ in range(2):
         log_all(job, <double *>out, wanted)
         negate(<double *>out, wanted)
     return place_all(job, out, wanted)

@@ -55,6 +55,7 @@ cdef struct Sampler:
     # It may touch LANES more items of `out` and of parameters.
     Block block
     bint unpadded  # if so, `block` takes any number, and touches nothing past it
+    bint laborious  # a single value may take long enough to release the GIL for
     size_t most  # to ask a padded `block` for
     size_t item_bits  # how much of the stream each value takes; 0 if that varies
 
@@ -118,7 +119,7 @@ cdef inline const void *planned(
 cdef inline Sampler new_sampler(
     const char *parameters, char result, Accepts accepts, Prepare prepare, One one, Block block
 ) noexcept nogil:
-    return Sampler(parameters, result, accepts, prepare, one, block, False, BLOCK, 0)
+    return Sampler(parameters, result, accepts, prepare, one, block, False, False, BLOCK, 0)
 
 
 cdef inline Sampler unpadded(Sampler sampler) noexcept nogil:

@@ -30,7 +30,8 @@ cdef inline bint surely_none(double base, double shape, double scale, double uni
     """Whether the mean, scale * base^(1 / shape), is above 0 and below 1 - unit. Then the count
     is 0 and takes one word, and neither the power nor exp(-mean) is needed."""
     cdef double log_power = rough_log(base), room = shape * (rough_log(1 - unit) - rough_log(scale))
-    return (log_power < room - 2e-3) & (log_power > 1e-3 - 600 * shape) & (scale > 0) & (unit < 0.999)
+    cdef bint above_zero = (log_power > 1e-3 - 600 * shape) & (scale > 0)
+    return above_zero & (log_power < room - 2e-3) & (unit < 0.999)
 
 
 cdef inline void negative_binomial_one(

@@ -179,7 +179,8 @@ cdef inline size_t vonmises_block(
         job, acos, angles, wanted, [-0.125, 0.125, 0.25, 0.5, 0.75, 0.92188, 0.96875, INFINITY]
     )
     for i in range(wanted):
-        angles[i] = wrapped(signed_by(angles[i], <uint64_t>codes[i] << 63) + at(job.parameters[0], i))
+        angles[i] = signed_by(angles[i], <uint64_t>codes[i] << 63) + at(job.parameters[0], i)
+        angles[i] = wrapped(angles[i])
         if codes[i] < 0:
             angles[i] = job.scratch.columns[<int>RESULT_COLUMN][i]
     return wanted

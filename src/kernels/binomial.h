@@ -27,11 +27,12 @@ FORMULA(BINOMIAL_METHOD, 3) {
 }
 
 FORMULA(AS_DRAWN, 4) {
-    Words n = in[1], p = in[2], method = in[3], count = pick(below(real(0), method), in[0], splat(0));
+    Words n = in[1], p = in[2], method = in[3];
+    Words count = pick(below(real(0), method), in[0], splat(0));
     return pick(below(real(0.5), p), subtract(n, count), count);
 }
 
-/* With a = reach / span, lambda is a (1 + a / 2). Returns c / lambda, which need not wait for it. */
+/* With a = reach / span, lambda is a (1 + a / 2). Returns c / lambda, without waiting for it. */
 ALWAYS_INLINE Words tail_area(Words reach, Words span, Words c, Words *lambda) {
     Words top = times(reach, multiply_add(reach, real(0.5), span)), bottom = times(span, span);
     *lambda = over(top, bottom);
@@ -61,8 +62,9 @@ static void binomial_hats(const Parameter *inputs, size_t count, double *out, si
         Words r = load_parameter(inputs[1], i), peak = plus(HAT(mean), r), c = HAT(c), p1 = HAT(p1);
         Words middle = plus(HAT(m), real(0.5)), left = minus(middle, p1), right = plus(middle, p1);
         Words lambda_left, lambda_right, p2 = times(p1, multiply_add(c, real(2), real(1)));
-        Words p3 = plus(p2, tail_area(minus(peak, left), minus(peak, times(left, r)), c, &lambda_left));
-        Words span = times(right, minus(real(1), r));
+        Words span = minus(peak, times(left, r));
+        Words p3 = plus(p2, tail_area(minus(peak, left), span, c, &lambda_left));
+        span = times(right, minus(real(1), r));
         Words p4 = plus(p3, tail_area(minus(right, peak), span, c, &lambda_right));
         Words inverse = over(real(1), times(c, p1));
         Words over_c = times(inverse, p1), over_p1 = times(inverse, c);
@@ -74,7 +76,8 @@ static void binomial_hats(const Parameter *inputs, size_t count, double *out, si
         double *hat = out + i;
         Words n = load_parameter(inputs[0], i);
         Words triangle = over(minus(HAT(p1), position_margin(HAT(m))), HAT(p4));
-        Words reach = multiply_add(n, real(-2 * INVERSION_MARGIN_A_TRIAL), real(1 - INVERSION_TAIL));
+        Words reach =
+            minus(real(1 - INVERSION_TAIL), times(n, real(2 * INVERSION_MARGIN_A_TRIAL)));
         triangle = pick(equal(HAT(doubt), real(0)), triangle, real(-1));
         Words sure_below = pick(below(real(30), HAT(mean)), triangle, reach);
         sure_below = pick(below(real(MOST_TRIALS), n), real(-1), sure_below);
@@ -126,7 +129,8 @@ static size_t binomial_triangles(const uint64_t *words, const uint32_t *offsets,
         Words word, v;
         Mask clear, tried = below(real(30), HAT(mean));
         UNROLL(8)
-        for (size_t lane = 0; lane < WIDTH; lane++) pairs[lane] = words + (offsets[i + lane] - offsets[0]);
+        for (size_t lane = 0; lane < WIDTH; lane++)
+            pairs[lane] = words + (offsets[i + lane] - offsets[0]);
         load_pairs(pairs, &word, &v);
         Words u = unit_double(word);
         sure |= lanes_of(below(u, HAT(sure_below))) << i;

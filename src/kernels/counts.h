@@ -30,7 +30,8 @@ FILTER(ZIPF, ZipfFilter) {
     near_logs(&powers, count);
     near_exps(&powers, plan.a_less_one, count);
     PASS {
-        Words t = GET(powers), whole = GET(*u), height = times(times(GET(*v), whole), minus(t, real(1)));
+        Words t = GET(powers), whole = GET(*u);
+        Words height = times(times(GET(*v), whole), minus(t, real(1)));
         Words gap = multiply_add(t, real((1 - plan.b) / plan.b), height);
         PUT(*v, over(gap, times(times(whole, t), real(4e-15 + 1e-15 * plan.a_less_one))));
     }

@@ -111,12 +111,12 @@ ALWAYS_INLINE unsigned keep_certain(double *values, Words up, Words down) {
 }
 
 /* A last pass. `lanes` is an expression in i, for the lanes that are left to the library. */
-#define CERTIFY(lanes)                                                                     \
-    for (size_t group = 0; group < count; group += LANES) {                                \
-        unsigned bits = 0;                                                                 \
-        UNROLL(8)                                                                          \
+#define CERTIFY(lanes)                                                                        \
+    for (size_t group = 0; group < count; group += LANES) {                                   \
+        unsigned bits = 0;                                                                    \
+        UNROLL(8)                                                                             \
         for (size_t i = group; i < group + LANES; i += WIDTH) bits |= (lanes) << (i - group); \
-        left[group / LANES] = (uint8_t)bits;                                               \
+        left[group / LANES] = (uint8_t)bits;                                                  \
     }
 
 ALWAYS_INLINE unsigned certify_exp(double *values, const double *keys, Words growth, Words margin) {

@@ -54,8 +54,8 @@ RUN(GAMMA, 2, 3) {
 RUN(GAMMA_32, 1, 3) {
     unsigned missed = 0;
     Words d = in[0], c = in[1], margin = in[2], word = load(words);
-    Words normal = candidate(ZIGGURAT_NORMAL | ZIGGURAT_SINGLE, words, 8, low_bits(word, 32), &missed);
-    normal = round_to_float(normal);
+    const int kind = ZIGGURAT_NORMAL | ZIGGURAT_SINGLE;
+    Words normal = round_to_float(candidate(kind, words, 8, low_bits(word, 32), &missed));
     Words root = round_to_float(plus(round_to_float(times(c, normal)), real(1)));
     Words unit = times(to_double(shift_right(word, 40), 24), POWER_OF_TWO(-24));
     store(out, times(d, round_to_float(times(round_to_float(times(root, root)), root))));
@@ -72,7 +72,8 @@ RUN(BETA, 4, 4) {
 
 RUN(F_RATIO, 4, 6) {
     unsigned unsure = 0;
-    Words dfnum = in[4], dfden = in[5], top = times(chisquare_lanes(words, 4, in, &unsure, fuses), dfden);
+    Words dfnum = in[4], dfden = in[5];
+    Words top = times(chisquare_lanes(words, 4, in, &unsure, fuses), dfden);
     store(out, over(top, times(chisquare_lanes(words + 2, 4, in + 2, &unsure, fuses), dfnum)));
     return ~unsure;
 }
@@ -92,7 +93,8 @@ RUN(NONCENTRAL_CHISQUARE, 3, 3) {
 
 RUN(NONCENTRAL_F, 5, 7) {
     unsigned unsure = 0;
-    Words dfnum = in[5], dfden = in[6], top = times(noncentral_lanes(words, 5, in, &unsure, fuses), dfden);
+    Words dfnum = in[5], dfden = in[6];
+    Words top = times(noncentral_lanes(words, 5, in, &unsure, fuses), dfden);
     store(out, over(top, times(chisquare_lanes(words + 3, 5, in + 3, &unsure, fuses), dfnum)));
     return ~unsure;
 }

@@ -13,15 +13,15 @@ typedef struct {
     size_t masks[MOST_INPUTS];
 } Inputs;
 
-#define OPEN_INPUTS(parameters, count)                                              \
-    Inputs inputs;                                                                  \
-    Words in[MOST_INPUTS];                                                          \
-    double spread[MOST_INPUTS][WIDTH];                                              \
-    UNROLL(7)                                                                       \
-    for (int k = 0; k < (count); k++) {                                             \
-        store(spread[k], real((parameters)[k].values[0]));                          \
+#define OPEN_INPUTS(parameters, count)                                                \
+    Inputs inputs;                                                                    \
+    Words in[MOST_INPUTS];                                                            \
+    double spread[MOST_INPUTS][WIDTH];                                                \
+    UNROLL(7)                                                                         \
+    for (int k = 0; k < (count); k++) {                                               \
+        store(spread[k], real((parameters)[k].values[0]));                            \
         inputs.values[k] = (parameters)[k].step ? (parameters)[k].values : spread[k]; \
-        inputs.masks[k] = 0 - (parameters)[k].step;                                 \
+        inputs.masks[k] = 0 - (parameters)[k].step;                                   \
     }
 #define LOAD_INPUTS(count, i) \
     UNROLL(7)                 \
@@ -34,26 +34,26 @@ typedef struct {
 #endif
 
 /* A map: the body returns a value for its inputs. */
-#define FORMULA(name, input_count)                                                       \
-    ALWAYS_INLINE Words name##_value(const Words *in, FUSES);                            \
-    static void name##_formula(const Parameter *parameters, size_t count, double *out) { \
-        const int fuses = kernel_tables.numpy_fuses;                                     \
-        size_t later_steps = 0;                                                          \
-        for (int k = 1; k < (input_count); k++) later_steps |= parameters[k].step;       \
-        if (parameters[0].step && !later_steps) { /* the commonest case */               \
-            Words in[input_count];                                                       \
-            const double *first = parameters[0].values;                                  \
+#define FORMULA(name, input_count)                                                         \
+    ALWAYS_INLINE Words name##_value(const Words *in, FUSES);                              \
+    static void name##_formula(const Parameter *parameters, size_t count, double *out) {   \
+        const int fuses = kernel_tables.numpy_fuses;                                       \
+        size_t later_steps = 0;                                                            \
+        for (int k = 1; k < (input_count); k++) later_steps |= parameters[k].step;         \
+        if (parameters[0].step && !later_steps) { /* the commonest case */                 \
+            Words in[input_count];                                                         \
+            const double *first = parameters[0].values;                                    \
             for (int k = 1; k < (input_count); k++) in[k] = real(parameters[k].values[0]); \
-            UNROLL(2)                                                                    \
-            PASS in[0] = load(first + i), store(out + i, name##_value(in, fuses));       \
-            return;                                                                      \
-        }                                                                                \
-        OPEN_INPUTS(parameters, input_count)                                             \
-        PASS {                                                                           \
-            LOAD_INPUTS(input_count, i);                                                 \
-            store(out + i, name##_value(in, fuses));                                     \
-        }                                                                                \
-    }                                                                                    \
+            UNROLL(2)                                                                      \
+            PASS in[0] = load(first + i), store(out + i, name##_value(in, fuses));         \
+            return;                                                                        \
+        }                                                                                  \
+        OPEN_INPUTS(parameters, input_count)                                               \
+        PASS {                                                                             \
+            LOAD_INPUTS(input_count, i);                                                   \
+            store(out + i, name##_value(in, fuses));                                       \
+        }                                                                                  \
+    }                                                                                      \
     ALWAYS_INLINE Words name##_value(const Words *in, FUSES)
 
 /* How many lanes lie before the first that is not sure, and before the end. */
@@ -64,21 +64,22 @@ ALWAYS_INLINE size_t leading_lanes(unsigned sure, size_t left) {
 
 /* An optimistic run: it guesses that each value takes `stride` words. The body stores its values,
    and returns the lanes where the guess surely holds. The run ends at the first other lane. */
-#define RUN(name, stride, input_count)                                                           \
-    ALWAYS_INLINE unsigned name##_guess(const uint64_t *words, const Words *in, double *out, FUSES); \
-    static Progress name##_trials(const uint64_t *words, size_t count, const void *settings,     \
-                                  size_t first, double *out) {                                   \
-        const int fuses = kernel_tables.numpy_fuses;                                             \
-        OPEN_INPUTS((const Parameter *)settings, input_count)                                    \
-        for (size_t i = 0;; i += WIDTH) {                                                        \
-            LOAD_INPUTS(input_count, first + i);                                                 \
-            unsigned sure = name##_guess(words + i * (stride), in, out + first + i, fuses);      \
-            if ((sure & ALL_LANES) != ALL_LANES || i + WIDTH >= count) {                         \
-                i += leading_lanes(sure, count - i);                                             \
-                return (Progress){i, i};                                                         \
-            }                                                                                    \
-        }                                                                                        \
-    }                                                                                            \
+#define RUN(name, stride, input_count)                                                       \
+    ALWAYS_INLINE unsigned name##_guess(const uint64_t *words, const Words *in, double *out, \
+                                        FUSES);                                              \
+    static Progress name##_trials(const uint64_t *words, size_t count, const void *settings, \
+                                  size_t first, double *out) {                               \
+        const int fuses = kernel_tables.numpy_fuses;                                         \
+        OPEN_INPUTS((const Parameter *)settings, input_count)                                \
+        for (size_t i = 0;; i += WIDTH) {                                                    \
+            LOAD_INPUTS(input_count, first + i);                                             \
+            unsigned sure = name##_guess(words + i * (stride), in, out + first + i, fuses);  \
+            if ((sure & ALL_LANES) != ALL_LANES || i + WIDTH >= count) {                     \
+                i += leading_lanes(sure, count - i);                                         \
+                return (Progress){i, i};                                                     \
+            }                                                                                \
+        }                                                                                    \
+    }                                                                                        \
     ALWAYS_INLINE unsigned name##_guess(const uint64_t *words, const Words *in, double *out, FUSES)
 
 /* Two vectors at once hide some of each other's latency. */

@@ -40,7 +40,8 @@ FILTER(POISSON, PoissonFilter) {
                             multiply_add(square, real(plan.b), real(plan.a)));
         Words room = minus(real(plan.v_r), unit);
         Words squeezed = pick(below(real(1e-14), room), ACCEPTED, UNSURE);
-        height = pick(but_not(below(real(-1e-14), room), below(edge, real(0.07))), squeezed, height);
+        Mask near_squeeze = but_not(below(real(-1e-14), room), below(edge, real(0.07)));
+        height = pick(near_squeeze, squeezed, height);
         PUT(*v, pick(below(edge, lesser(unit, real(0.013))), REJECTED, height));
     }
     PASS {
@@ -76,15 +77,17 @@ ALWAYS_INLINE unsigned try_means(const uint64_t *words, Words mean, Words root, 
     Words gap = multiply_add(minus(real(0.5), z), rough_log(times(z, over(real(1), mean))),
                              minus(multiply_add(inverse, real(-1. / 12), excess), height));
     /* The last term is probability_margin, for a logarithm below 40. */
-    Words margin = multiply_add(times(times(inverse, inverse), inverse), real(1. / 360), real(1e-8));
-    margin = multiply_add(size, real(40 * 0x1p-48), multiply_add(absolute(excess), real(1e-8), margin));
+    Words margin = times(times(inverse, inverse), times(inverse, real(1. / 360)));
+    margin = multiply_add(plus(absolute(excess), real(1)), real(1e-8), margin);
+    margin = multiply_add(size, real(40 * 0x1p-48), margin);
 
     Words squeeze = multiply_add(minus(real(0.9277), v), minus(b, real(2)), real(-3.6224));
     Words slack = times(b, real(1e-14));
     Mask outside = below(edge, real(0.07)), negative = below(count, real(0));
     Mask dropped = either(below(edge, lesser(v, real(0.013))), both(clear, negative));
     Mask under = either(but_not(below(slack, squeeze), outside), below(margin, gap));
-    Mask above = but_not(below(gap, negated(margin)), but_not(below(negated(slack), squeeze), outside));
+    Mask near_squeeze = but_not(below(negated(slack), squeeze), outside);
+    Mask above = but_not(below(gap, negated(margin)), near_squeeze);
     clear = both(clear, below(real(0), v));
     unsigned small = lanes_of(below(mean, real(10)));
     *rejected = lanes_of(either(dropped, both(clear, above))) & ~small;

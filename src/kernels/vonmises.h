@@ -9,7 +9,8 @@ static void vonmises_survey(const uint64_t *words, const double *units, size_t t
             Words x = times(real(3.141592653589793), minus(real(0.5), load(units + i)));
             Words square = times(x, x), fourth = times(square, square);
             Words series = multiply_add(square, real(-1. / 39916800), real(1. / 362880));
-            series = multiply_add(fourth, series, multiply_add(square, real(-1. / 5040), real(1. / 120)));
+            Words middle = multiply_add(square, real(-1. / 5040), real(1. / 120));
+            series = multiply_add(fourth, series, middle);
             series = multiply_add(fourth, series, multiply_add(square, real(-1. / 6), real(1)));
             PUT(ys, multiply_add(x, series, real(s)));
         }

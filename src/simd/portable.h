@@ -9,11 +9,11 @@ typedef union {
 } Words;
 
 #define EACH_LANE for (int i = 0; i < WIDTH; i++)
-#define LANEWISE(signature, member, expression) \
-    OPERATION Words signature {                 \
-        Words result;                           \
+#define LANEWISE(signature, member, expression)  \
+    OPERATION Words signature {                  \
+        Words result;                            \
         EACH_LANE result.member[i] = expression; \
-        return result;                          \
+        return result;                           \
     }
 
 /* Memory need not be aligned. Items of `size` = 1, 2, 4 or 8 bytes are unsigned and little-endian,
@@ -86,11 +86,11 @@ typedef unsigned Mask;
 #define either(m, n) ((m) | (n))
 #define but_not(m, n) ((m) & ~(n))
 /* These compare doubles, and are false for a NaN. */
-#define COMPARISON(name, relation)                                    \
-    OPERATION Mask name(Words x, Words y) {                           \
-        Mask mask = 0;                                                \
-        EACH_LANE mask |= (Mask)(x.real[i] relation y.real[i]) << i;  \
-        return mask;                                                  \
+#define COMPARISON(name, relation)                                   \
+    OPERATION Mask name(Words x, Words y) {                          \
+        Mask mask = 0;                                               \
+        EACH_LANE mask |= (Mask)(x.real[i] relation y.real[i]) << i; \
+        return mask;                                                 \
     }
 COMPARISON(below, <)
 COMPARISON(equal, ==)

@@ -33,7 +33,7 @@ def test_default_rng_takes_what_numpys_takes():
         nnbitgen.default_rng(-1)
 
 
-@pytest.mark.parametrize("threads", [0, -1, 1025, 2**70, 1.0, "2", None])
+@pytest.mark.parametrize("threads", [0, -2, 1025, 2**70, 1.0, "2", None])
 @pytest.mark.parametrize("seed", [1, np.random.default_rng(1)])
 def test_bad_threads(seed, threads):
     with pytest.raises((TypeError, ValueError), match="threads"):
