@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 import nnbitgen
 from nnbitgen._checks import integer
-from nnbitgen._network_run import NetworkRun
+from nnbitgen.generators import NetworkRun
 
 if TYPE_CHECKING:
     from nnbitgen.networks import Network
@@ -182,9 +182,7 @@ def _open_started(name: str, network: Factory | Network, start: ArrayLike) -> Ge
 
 
 def _run_from(network: Network, state: tuple[int, ...], seed: None) -> NetworkRun:
-    run = NetworkRun(network, 0)
-    run._state = network._pack(state)
-    return run
+    return NetworkRun(network, start=state)
 
 
 def _named(source: Any) -> tuple[str, Factory | Network]:

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from nnbitgen import _words
 from nnbitgen._checks import integer
-from nnbitgen._network_run import NetworkRun
 from nnbitgen._stream.base import BufferedBitGenerator
+from nnbitgen.generators import NetworkRun
 from nnbitgen.sources import ByteSource, GeneratorSource, Source, WordMaker
 
 Words: TypeAlias = NDArray[np.uint64]
 Values: TypeAlias = NDArray[np.uint32]
 Blocks: TypeAlias = Iterator[Values]
+_Ours: TypeAlias = BufferedBitGenerator | NetworkRun
 
 HALVES = ("both", "low", "high")
 STREAM_KINDS = ("spawned", "jumped", "seeds")
@@ -134,7 +135,7 @@ class Reading(Iterator[Values]):
     def __init__(self, view: View, halves: Blocks, generators: list[WordMaker]) -> None:
         self._view = view
         self._halves = halves
-        self._generators = generators
+        self._ours = [each for each in generators if isinstance(each, _Ours)]
         self.values = 0
 
     def __next__(self) -> Values:
@@ -143,9 +144,12 @@ class Reading(Iterator[Values]):
         return block
 
     @property
-    def lap(self) -> float | None:
-        """The words in one lap of a stream, the shortest if they differ; None if none is known."""
-        return min(filter(None, map(_lap, self._generators)), default=None)
+    def lap(self) -> int | None:
+        """The words in one lap of a stream, the shortest if they differ.
+
+        It is None for a file, for others' generators, and until a network is about to repeat.
+        """
+        return min(filter(None, (each.lap for each in self._ours)), default=None)
 
     def laps(self, values: int | None = None) -> float | None:
         """Return how many laps of a stream the first `values` take, by default all so far.
@@ -160,14 +164,10 @@ class Reading(Iterator[Values]):
         return halves / (2 * view.interleave * lap)
 
 
-def _lap(generator: WordMaker) -> float | None:
-    return getattr(generator, "period", None)
-
-
 def _draw(generator: WordMaker, count: int) -> Words:
     # Our random_raw gives the capsule's words, faster. Others' may not: MT19937's has 32 bits.
-    if isinstance(generator, BufferedBitGenerator | NetworkRun):
-        return generator.random_raw(count)
+    if isinstance(generator, _Ours):
+        return generator.random_raw(count, wrap=True)
     words = np.empty(count, np.uint64)
     _words.draw(generator, words)
     return words

@@ -155,6 +155,17 @@ def test_stream_does_not_overwrite_its_standard_input(tmp_path, monkeypatch):
     assert path.read_bytes() == b"1234"
 
 
+@pytest.mark.parametrize(("count", "said"), [(256, ""), (640, "2.50"), (256_000, "1,000.00")])
+def test_stream_goes_round_and_says_how_often(command, tmp_path, count, said):
+    network = nnbitgen.networks.maximal(8)
+    nnbitgen.networks.save(network, path := tmp_path / "network.json")
+    lap = np.packbits(network.run(network.start(1), 256), bitorder="little").tobytes()
+    status, out, err = command(f"stream --seed 1 --bytes {count}", path)
+    assert (status, out) == (0, (lap * 1000)[:count])
+    assert err.endswith(f"read {said} laps of 32 words\n") if said else not err
+    assert ("begun to repeat" in err) == (count > 2**16)
+
+
 def test_stream_takes_a_start(command, tmp_path):
     network = nnbitgen.networks.maximal(8)
     nnbitgen.networks.save(network, path := tmp_path / "network.json")

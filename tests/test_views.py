@@ -162,6 +162,30 @@ def test_bad_starts(source, seed, start, message):
         open_source(source, seed, start=start)
 
 
+@pytest.mark.parametrize(
+    ("view", "values_a_lap"),
+    [(View(), 12288), (View(half="low"), 6144), (View(lane=1), 1536), (View(interleave=3), 36864)],
+    ids=str,
+)
+@pytest.mark.parametrize("kind", [lambda network: network, nnbitgen.bit_generator])
+def test_a_view_goes_round_on_the_true_words_and_counts_its_laps(kind, view, values_a_lap):
+    network = nnbitgen.networks.maximal(17).with_visible([0, 1, 2])
+    reading = view.blocks(open_source(kind(network), 4))
+    assert not reading.laps()
+    values = first_values(reading, 3 * values_a_lap)
+    assert values == 3 * values[:values_a_lap]
+    assert values[: values_a_lap // 2] != values[values_a_lap // 2 : values_a_lap]
+    assert (reading.lap, reading.laps(3 * values_a_lap)) == (2**17 * 3 // 64, 3)
+    assert reading.laps() == reading.values / values_a_lap
+
+
+@pytest.mark.parametrize("source", ["PCG64", "NeuralBitGen", io.BytesIO(bytes(64))])
+def test_no_laps_are_counted_where_none_can_end(source):
+    reading = View().blocks(open_source(source))
+    next(reading)
+    assert (reading.laps() or 0) < 1e-30
+
+
 def test_a_generator_that_takes_no_seed():
     def hardware(seed):
         if seed is not None:
