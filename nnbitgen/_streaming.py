@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import math
 import os
 import sys
 from typing import BinaryIO
@@ -42,19 +43,23 @@ def _write(reading: Reading, file: BinaryIO, limit: int | None) -> None:
     if _is_terminal(file):
         raise ValueError("raw bytes would garble the terminal; pipe them, or give --output FILE")
     _widen_pipe(file)
-    written, repeats = 0, False
+    written, next_look = 0, 0.0
     try:
         for block in reading:
             data = block.astype("<u4", copy=False).view("u1")
             written += file.write(data[: None if limit is None else limit - written].data)
             if written == limit:
                 return
-            # Said at once, since a reader may take hours more to judge the same data again.
-            if not repeats and (repeats := (reading.laps() or 0) > 1):
-                print("nnbitgen: the stream has begun to repeat", file=sys.stderr)
+            # Said early, since a reader may take hours more to judge the same data again.
+            if written > next_look:
+                next_look = 1.05 * written  # a look asks each of up to 65,536 streams
+                if (reading.laps() or 0) > 1:
+                    print("nnbitgen: the stream has begun to repeat", file=sys.stderr)
+                    next_look = math.inf
     finally:
         if (laps := reading.laps(-(-written // 4)) or 0) > 1:
-            print(f"nnbitgen: read {laps:,.2f} laps of {reading.lap:,} words", file=sys.stderr)
+            lap = f"{reading.lap:,} word{'s' * (reading.lap != 1)}"
+            print(f"nnbitgen: read {laps:,.2f} laps of {lap}", file=sys.stderr)
     if limit:
         raise ValueError(f"the input ended {limit - written:,} bytes short of --bytes")
 
