@@ -34,9 +34,8 @@ def build() -> None:
     """Copy the built package, and replace the one module that holds the kernels."""
     simde = environment.from_conda_forge(BUILD / "simde", "simde")
     shutil.rmtree(FOLDER, ignore_errors=True)
-    shutil.copytree(ROOT / "nnbitgen", FOLDER / "nnbitgen")
-    for usual in FOLDER.glob("nnbitgen/_stream/backend.*.so"):
-        usual.unlink()
+    left_out = shutil.ignore_patterns("__pycache__", "backend.*.so")
+    shutil.copytree(ROOT / "nnbitgen", FOLDER / "nnbitgen", ignore=left_out)
     python = subprocess.check_output([PYTHON, "-c", HEADERS], text=True)
     headers = ["tools/simde", simde / "include", "src", "nnbitgen/include", *python.splitlines()]
     sources = [f"src/simd/{variant}.c" for variant in VARIANTS]
