@@ -125,7 +125,16 @@ cdef inline void walk_trials(Stream *stream, Job *job, Batch *batch, size_t coun
 
 
 cdef inline void invert_words(Batch *batch, size_t count) noexcept nogil:
-    cdef size_t i, place, found = kernels.find_range(batch.methods, count, 1, 2, batch.places)
+    cdef size_t i, place, found = 0
+    cdef double n
+    cdef bint some
+    # The probability of 0 is at least 1 - n p, which settles most rare events.
+    for i in range(count):
+        n = batch.ns[i]
+        some = unit_double(batch.values[i]) > 1 - 1e-12 - n * (batch.shares[i] + 2.0**-52)
+        batch.places[found] = i
+        found += (batch.methods[i] == 1) & some
+        batch.values[i] &= -<int64_t>((batch.methods[i] != 1) | some)
     for i in range(found):
         place = batch.places[i]
         batch.words[i] = batch.values[place]

@@ -9,7 +9,7 @@ from nnbitgen._stream.bits cimport compare_and_swap, load_shared
 
 cdef enum:
     CACHE_LINE = 64
-    PADDED_END = 128  # up to this many last values go by way of padded copies
+    PADDED_END = 256  # up to this many last values go by way of padded copies
 
 cdef size_t spare_scratch = 0  # the address of one that is kept between jobs
 

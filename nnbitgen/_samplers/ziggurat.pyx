@@ -172,25 +172,15 @@ cdef inline void settle_misses(
         bitmap[at // 8] ^= accepted << at % 8
 
 
-cdef size_t ziggurat_some(
-    Stream *stream, Job *job, int kind, void *out, size_t wanted
+cdef inline size_t in_three_passes(
+    Stream *stream, Job *job, int kind, void *out, size_t count
 ) noexcept nogil:
-    """Write up to `wanted` values and nothing past them, and return how many."""
+    """Take `count` draws, a multiple of LANES, and return how many values they give."""
     cdef uint8_t bitmap[(MOST_DRAWS >> 3) + 8]
     # x86 holds a load back behind a store to the same offset in another page. This spacing keeps
     # the values' stores just behind the draws' loads, which is a sixth faster than just ahead.
     cdef double *values = <double *>job.scratch.words
     cdef uint64_t *words = job.scratch.words + MOST_DRAWS + LANES
-    # Each value takes at least one draw, so these are never too many.
-    cdef size_t i, count = min(wanted, <size_t>MOST_DRAWS) // LANES * LANES
-    if count < 2 * LANES:
-        for i in range(wanted):
-            if kind & SINGLE:
-                (<float *>out)[i] = <float>ziggurat_one(stream, kind)
-            else:
-                (<double *>out)[i] = ziggurat_one(stream, kind)
-        return wanted
-
     cdef Draws draws = Draws(stream, words, 0, count)
     if kind & SINGLE:
         draws.block = read_halves(stream, words, count)
@@ -205,6 +195,26 @@ cdef size_t ziggurat_some(
     else:
         settle_misses(draws, kind, values, bitmap)
     return kernels.ziggurat_keep(kind, values, bitmap, count, out)
+
+
+cdef size_t ziggurat_some(
+    Stream *stream, Job *job, int kind, void *out, size_t wanted
+) noexcept nogil:
+    """Write up to `wanted` values and nothing past them, and return how many."""
+    # Each value takes at least one draw, so these are never too many.
+    cdef size_t i, made = 0, count = min(wanted, <size_t>MOST_DRAWS) // LANES * LANES
+    if count >= 2 * LANES:
+        made = in_three_passes(stream, job, kind, out, count)
+        if wanted > MOST_DRAWS >> 2:
+            return made
+    for i in range(made, wanted):  # so that a short call takes one round of its sampler's passes
+        if kind == NORMAL:
+            (<double *>out)[i] = next_normal(stream)
+        elif kind == EXPONENTIAL:
+            (<double *>out)[i] = next_exponential(stream)
+        else:
+            (<float *>out)[i] = <float>ziggurat_one(stream, kind)
+    return wanted
 
 
 cdef void build_tables(int kind) noexcept:

@@ -2,13 +2,13 @@
 # uniform value is drawn above the least that gives an int64, and a >= 1025 gives 1.
 
 from libc.float cimport DBL_MAX
-from libc.math cimport floor, fma, pow
+from libc.math cimport floor, pow
 from libc.stdint cimport int64_t
 
 from nnbitgen._samplers.elementary cimport pow_all
 from nnbitgen._samplers.envelope cimport Envelope, build_flat_envelope
 from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, each, new_sampler, one_by_one
-from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, numpys_count
+from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, multiply_add, numpys_count
 from nnbitgen._samplers.patterns cimport filter_some
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
@@ -29,8 +29,9 @@ cdef struct ZipfPlan:
 
 
 cdef inline int64_t next_zipf(Stream *stream, const ZipfPlan *plan) noexcept nogil:
-    # The powers are the library's. Only the uniform value can be fused, and both forms are tried.
-    cdef double draw, unit, other, v, x, t, b = plan.hat.b, exponent = -1 / plan.hat.a_less_one
+    # The powers are the library's, and the test has nothing to fuse. A large count shows every bit
+    # of the uniform value, so the check on first use sees whether NumPy fuses that.
+    cdef double draw, v, x, t, b = plan.hat.b, exponent = -1 / plan.hat.a_less_one
     cdef size_t mark
     if plan.a >= 1025:
         return 1
@@ -38,10 +39,8 @@ cdef inline int64_t next_zipf(Stream *stream, const ZipfPlan *plan) noexcept nog
         mark = here(stream)
         draw = next_unit(stream)
         v = next_unit(stream)
-        unit = draw * plan.hat.least_u + (1 - draw)
-        other = fma(draw, plan.hat.least_u, 1 - draw) if plan.hat.least_u else unit
-        x = floor(pow(unit, exponent))
-        if x == 2.0**63 or (other != unit and floor(pow(other, exponent)) != x):
+        x = floor(pow(multiply_add(draw, plan.hat.least_u, 1 - draw), exponent))
+        if x == 2.0**63:  # which NumPy converts as its processor does
             return numpys_count(stream, mark, NUMPY_ZIPF, plan.a)
         if 1 <= x < 2.0**63:
             t = b if x == 1 else pow(1 + 1 / x, plan.hat.a_less_one)
