@@ -3,7 +3,9 @@
 import numpy as np
 
 cimport numpy as cnp
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.stdint cimport INT32_MAX, INT64_MAX, int64_t, uint64_t
 
 from nnbitgen._methods.arrays cimport Extent, allocate, read_integer, read_size
@@ -17,6 +19,11 @@ from nnbitgen._stream.backend cimport Range
 from nnbitgen._stream.buffer cimport next_unit
 from nnbitgen._stream.lock cimport hold, let_go
 
+
+cdef extern from "Python.h":  # with borrowed references
+    long long PyLong_AsLongLongAndOverflow(PyObject *number, int *overflow)
+    Py_ssize_t PyUnicode_GET_LENGTH(PyObject *text)
+    Py_UCS4 PyUnicode_READ_CHAR(PyObject *text, Py_ssize_t index)
 
 cdef extern from "numpy/arrayobject.h":
     object PyArray_Empty(int ndim, cnp.npy_intp *dims, cnp.dtype stolen, int fortran)
@@ -47,14 +54,21 @@ cdef int64_t one_index(Engine engine, uint64_t population, p, bint masked) excep
 
 cdef object scalar_class(tuple items):
     """The class that an array would give these items, if it would change nothing else; or None."""
-    cdef long long whole
-    cls = type(items[0])
-    for item in items:
-        if type(item) is not cls or cls is int and not read_integer(item, &whole):
+    cdef PyObject **item = PySequence_Fast_ITEMS(items)
+    cdef PyTypeObject *cls = item[0].ob_type
+    cdef Py_ssize_t i, length
+    cdef int changed = 0
+    for i in range(len(items)):
+        if item[i].ob_type != cls:
             return None
-        if cls is str and len(<str>item) and (<str>item)[len(<str>item) - 1] == "\0":
+        if cls == <PyTypeObject *>int:
+            PyLong_AsLongLongAndOverflow(item[i], &changed)
+        elif cls == <PyTypeObject *>str:
+            length = PyUnicode_GET_LENGTH(item[i])
+            changed = length and PyUnicode_READ_CHAR(item[i], length - 1) == 0
+        if changed:
             return None
-    return SCALARS.get(cls)
+    return SCALARS.get(<object>cls)
 
 
 cdef object array_of(a):

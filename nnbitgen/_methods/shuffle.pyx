@@ -28,7 +28,7 @@ cdef extern from "numpy/arrayobject.h":
 
 cnp.import_array()
 
-cdef object arange = np.arange, copyto = np.copyto  # a module's own names may be gone at shutdown
+cdef object copyto = np.copyto  # a module's own names may be gone at shutdown
 
 cdef struct ListShuffle:
     Shuffle shuffle  # first, so that the job's settings are both
@@ -159,16 +159,22 @@ cdef bint shuffle_in_place(Engine engine, x, axis) except -1:
     return True
 
 
-cdef inline cnp.ndarray shuffled_indices(Engine engine, length):
-    cdef cnp.ndarray indices = arange(length)
+cdef inline cnp.ndarray shuffled_indices(Engine engine, cnp.npy_intp length):
+    cdef cnp.ndarray indices = cnp.PyArray_SimpleNew(1, &length, cnp.NPY_INTP)
+    cdef cnp.npy_intp i
+    cdef cnp.npy_intp *items = <cnp.npy_intp *>cnp.PyArray_DATA(indices)
+    for i in range(length):
+        items[i] = i
     shuffle_array(engine, indices, 0, False)
     return indices
 
 
 cdef object shuffled_copy(Engine engine, x, axis):
     cdef long long length
+    cdef bint plain
     if read_integer(x, &length):
-        return shuffled_indices(engine, x) if 0 <= length <= UINT32_MAX else None
+        plain = 0 <= length <= UINT32_MAX and (type(x) is int or x.dtype.kind == "i")
+        return shuffled_indices(engine, length) if plain else None
     cdef bint is_sequence = type(x) is list or type(x) is tuple or type(x) is range
     if not is_sequence and not cnp.PyArray_CheckExact(x):
         return None

@@ -110,7 +110,8 @@ cdef inline size_t bounded_block(Stream *stream, Job *job, void *out, size_t wan
     # Whole vectors go straight to `out`; the last few items go by way of `last`.
     cdef size_t count = wanted
     if wanted >= LANES:
-        count = min(wanted, <size_t>(DRAWN_WORDS * 8 // bounds.draw_size)) // LANES * LANES
+        count = min(wanted, <size_t>(DRAWN_WORDS * 8 // bounds.draw_size))
+        count -= count % (8 * LANES if count > 32 * LANES else LANES)  # whole vectors of bytes too
     cdef size_t halves = (count * bounds.draw_size + 3) // 4
     if bounds.draw_size == 8:
         read_words(stream, <uint64_t *>draws, count)

@@ -16,6 +16,7 @@ cdef enum:
     MOST_AXES = 64
     MOST_PARTNERS = 1024  # in a block: they stay in the L1 cache
     MOST_MOVES = 1 << 24  # of an item or a cache line in a block, so that signals are heard
+    SHORT_ROW = 16
     TILE_ROWS = 256
 
 cdef struct Axis:
@@ -33,34 +34,59 @@ cdef struct Shuffle:
     Axis across[MOST_AXES]  # the last changes fastest
 
 
-cdef inline void draw_partners(
-    Stream *stream, size_t length, size_t last, uint32_t *partners, size_t count
+cdef inline size_t sift_long_rows(
+    const uint32_t *draws, size_t available, Axis *along, uint32_t **partners, const uint32_t *end
 ) noexcept nogil:
-    """Draw for `count` items from `last` down. After item 1 comes the end of another row."""
-    cdef const uint32_t *draws = &stream.half
-    cdef size_t index = 0, used = 0, available = stream.has_half != 0
-    cdef size_t mask, floor, top, partner
-    while count:
+    """Turn draws into partners until either run out, and return how many draws that took."""
+    cdef size_t mask, floor, top, partner, used = 0, left = along.at + 1
+    cdef uint32_t *out = partners[0]
+    while used < available and out < end:
         # The mask holds until the item's index drops to half of it.
-        mask, top = mask_over(last), last
-        floor = max(mask // 2, last - min(last, count))
-        while last > floor:
-            if used == available:
-                if draws != &stream.half:
-                    stream.index = BUFFER_WORDS
-                index = ready_index(stream)
-                draws = <const uint32_t *>(stream.buffer + index)
-                used, available = 0, 2 * (BUFFER_WORDS - index)
+        mask, top = mask_over(left - 1), left
+        floor = max(mask // 2 + 1, left - min(left, <size_t>(end - out)))
+        while used < available and left > floor:
             partner = draws[used] & mask
-            partners[top - last] = <uint32_t>partner
-            last -= partner <= last
+            out[top - left] = <uint32_t>partner
+            left -= partner < left  # in this form, two instructions
             used += 1
-        partners += top - last
-        count -= top - last
-        last = last if last else length - 1
-    if draws == &stream.half:
-        stream.has_half = available - used
-    else:
+        out += top - left
+        left = left if left > 1 else along.length
+    along.at, partners[0] = left - 1, out
+    return used
+
+
+cdef inline size_t sift_short_rows(
+    const uint32_t *draws, size_t available, Axis *along, uint32_t **partners, const uint32_t *end
+) noexcept nogil:
+    """The same for rows of up to SHORT_ROW items, with no branch to mispredict at their ends."""
+    cdef size_t partner, kept, used = 0, last = along.at, first = along.length - 1
+    cdef uint32_t *out = partners[0]
+    while used < available and out < end:
+        partner = draws[used] & 15 & 0xFFFFFFFF77773310ULL >> 4 * last  # a mask for each index
+        out[0], kept = <uint32_t>partner, partner <= last
+        out += kept
+        last += -kept & (first * (last == 1) - 1)
+        used += 1
+    along.at, partners[0] = last, out
+    return used
+
+
+cdef inline void draw_partners(
+    Stream *stream, Axis along, uint32_t *partners, size_t count
+) noexcept nogil:
+    """Draw for `count` items from the present one down. After item 1 comes another row's last."""
+    cdef const uint32_t *end = partners + count
+    cdef const uint32_t *draws
+    cdef size_t index, used
+    if stream.has_half:
+        stream.has_half = not sift_long_rows(&stream.half, 1, &along, &partners, end)
+    while partners < end:
+        index = ready_index(stream)
+        draws = <const uint32_t *>(stream.buffer + index)
+        if along.length <= SHORT_ROW:
+            used = sift_short_rows(draws, 2 * (BUFFER_WORDS - index), &along, &partners, end)
+        else:
+            used = sift_long_rows(draws, 2 * (BUFFER_WORDS - index), &along, &partners, end)
         stream.index, stream.has_half = index + (used + 1) // 2, used % 2
         stream.half = draws[(used - 1) | 1]
 
@@ -101,7 +127,7 @@ cdef inline void swap_as(
     cdef char *x = row + <Py_ssize_t>along.at * along.stride
     cdef char *y
     cdef Py_ssize_t i, k
-    if across.length == 1:
+    if across.length == 1 and size < 1024:  # a small item may as well be swapped with itself
         for i in range(<Py_ssize_t>count):
             swap(x - i * along.stride, row + <Py_ssize_t>partners[i] * along.stride, size)
         return
@@ -145,9 +171,7 @@ cdef inline size_t draw_block(
     cdef size_t count = min(wanted, <size_t>MOST_PARTNERS)
     if job.length > MOST_MOVES // MOST_PARTNERS:
         count = min(count, MOST_MOVES // job.length + 1)
-    draw_partners(
-        stream, shuffle.along.length, shuffle.along.at, <uint32_t *>job.scratch.words, count
-    )
+    draw_partners(stream, shuffle.along, <uint32_t *>job.scratch.words, count)
     return count
 
 
@@ -171,20 +195,33 @@ cdef inline size_t alike_block(Stream *stream, Job *job, void *out, size_t wante
     return count
 
 
+cdef inline void swap_apart_as(
+    Shuffle *shuffle, size_t size, const uint32_t *partners, size_t count
+) noexcept nogil:
+    cdef Axis along = shuffle.along
+    cdef size_t now
+    while count:
+        now = min(count, along.at)
+        swap_as(shuffle.row, along, size, partners, now, Axis(1, 0, 0))
+        partners += now
+        count -= now
+        along.at -= now
+        if not along.at:
+            along.at = along.length - 1
+            move_on(shuffle, 1)
+    shuffle.along.at = along.at
+
+
 cdef inline size_t apart_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:
     cdef Shuffle *shuffle = <Shuffle *>job.settings
     cdef const uint32_t *partners = <uint32_t *>job.scratch.words
-    cdef size_t now, count = draw_block(stream, job, shuffle, wanted), done = 0
-    while done < count:
-        now = min(count - done, shuffle.along.at)
-        swap_partners(
-            shuffle.row, shuffle.along, shuffle.item_size, partners + done, now, Axis(1, 0, 0)
-        )
-        done += now
-        shuffle.along.at -= now
-        if not shuffle.along.at:
-            shuffle.along.at = shuffle.along.length - 1
-            move_on(shuffle, 1)
+    cdef size_t count = draw_block(stream, job, shuffle, wanted)
+    if shuffle.item_size == 8:
+        swap_apart_as(shuffle, 8, partners, count)
+    elif shuffle.item_size == 4:
+        swap_apart_as(shuffle, 4, partners, count)
+    else:
+        swap_apart_as(shuffle, shuffle.item_size, partners, count)
     return count
 
 

@@ -29,6 +29,55 @@ ALWAYS_INLINE unsigned masked(Words draw, Words span, Words mask, Words *low) {
     return lanes_below(bit_and(excess, top), splat(0)) ^ ALL_LANES;
 }
 
+/* Lemire's method on draws of under 64 bits, for fewer than 2^32 values. A product's low half is
+   below the threshold just when taking that away borrows, and so flips the high half's last bit. */
+ALWAYS_INLINE Words noting_borrow(Words draw, Words values, Words threshold, Words *borrows) {
+    Words product = multiply_halves(draw, values);
+    *borrows = bit_or(*borrows, bit_xor(product, subtract(product, threshold)));
+    return product;
+}
+
+/* Writes an item for every draw, and returns whether that was right. */
+ALWAYS_INLINE int none_rejected(int draw_size, int item_size, const Range *range,
+                                const char *draws, size_t count, char *out) {
+    Words offset = splat(range->offset), span = splat(range->span), values = splat(range->span + 1);
+    Words threshold = splat(range->threshold), borrows = splat(0), high;
+    int bits = 8 * draw_size;
+    if (bits == 64) {
+        unsigned always_kept = ALL_LANES;
+        UNROLL(4)
+        for (size_t i = 0; i < count; i += WIDTH) {
+            always_kept &= lemire(load(draws + 8 * i), 64, span, threshold, &high);
+            store(out + 8 * i, add(high, offset));
+        }
+        return always_kept == ALL_LANES;
+    }
+    if (range->span == UINT32_MAX) return 0; /* `values` has 33 bits */
+    size_t i = 0;
+    if (item_size < 8) { /* several items to a lane: each product's high half takes their place */
+        Words raised_offset = shift_left(offset, bits), place = splat(UINT64_MAX >> (64 - bits));
+        for (; i + WIDTH * 8 / item_size <= count; i += WIDTH * 8 / item_size) {
+            Words word = load(draws + i * item_size), items = splat(0);
+            UNROLL(8)
+            for (int shift = 0; shift < 64; shift += bits) {
+                Words draw = shift ? shift_right(word, shift) : word;
+                if (bits < 32) draw = bit_and(draw, place);
+                high = add(noting_borrow(draw, values, threshold, &borrows), raised_offset);
+                high = bit_and(high, shift_left(place, bits));
+                items = bit_or(items, shift ? shift_left(high, shift - bits) : shift_right(high, bits));
+            }
+            store(out + i * item_size, items);
+        }
+    }
+    UNROLL(4)
+    for (; i < count; i += WIDTH) {
+        Words draw = load_widened(draws + i * draw_size, draw_size);
+        high = shift_right(noting_borrow(draw, values, threshold, &borrows), bits);
+        store_narrowed(out + i * item_size, add(high, offset), item_size);
+    }
+    return !lanes_below(shift_left(borrows, 63 - bits), splat(0));
+}
+
 ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, int is_masked, const Range *range,
                                 const char *draws, size_t count, char *out) {
     Words offset = splat(range->offset), span = splat(range->span);
@@ -36,16 +85,9 @@ ALWAYS_INLINE size_t bounded_as(int draw_size, int item_size, int is_masked, con
     Words mask = splat(UINT64_MAX >> (63 - highest_bit(range->span)));
     /* Most ranges reject so seldom that it pays to try a block as if nothing were. */
     uint64_t seldom = UINT64_MAX >> (64 - 8 * draw_size) >> 13;
-    if (!is_masked && count % WIDTH == 0 && range->threshold <= seldom) {
-        unsigned always_kept = ALL_LANES;
-        UNROLL(4)
-        for (size_t i = 0; i < count; i += WIDTH) {
-            Words draw = load_widened(draws + i * draw_size, draw_size);
-            always_kept &= lemire(draw, 8 * draw_size, span, threshold, &high);
-            store_narrowed(out + i * item_size, add(high, offset), item_size);
-        }
-        if (always_kept == ALL_LANES) return count;
-    }
+    if (!is_masked && count % LANES == 0 && range->threshold <= seldom &&
+        none_rejected(draw_size, item_size, range, draws, count, out))
+        return count;
     size_t kept = 0, i = 0;
 #define STEP(present)                                                                   \
     Words draw = load_widened(draws + i * draw_size, draw_size);                        \
@@ -74,7 +116,28 @@ ALWAYS_INLINE size_t bounded_by(int is_masked, const Range *range, const void *d
     return bounded_as(8, 8, is_masked, range, draws, count, out);
 }
 
+/* With a power of two of values, an item is some bits of a draw as wide as itself: so whole words
+   are shifted, masked and added to, with no carry from one item to the next. */
+static void power_of_two(const Range *range, const char *draws, size_t bytes, char *out) {
+    int bits = 8 * range->item_size;
+    int shift = range->threshold ? 0 : bits - 1 - highest_bit(range->span);
+    uint64_t ones = UINT64_MAX >> (64 - bits), each = UINT64_MAX / ones, tops = each << (bits - 1);
+    Words mask = splat(range->span * each), top = splat(tops), rest = splat(~tops);
+    Words offset = splat((range->offset & ones) * each);
+    for (size_t i = 0; i < bytes; i += 8 * WIDTH) {
+        Words x = bit_and(shift_right(load(draws + i), shift), mask);
+        Words sum = add(bit_and(x, rest), bit_and(offset, rest));
+        store(out + i, bit_xor(sum, bit_and(bit_xor(x, offset), top)));
+    }
+}
+
 static size_t bounded(const Range *range, const void *draws, size_t count, void *out) {
+    size_t bytes = count * (size_t)range->item_size;
+    if (!(range->span & (range->span + 1)) && range->draw_size == range->item_size &&
+        bytes % (8 * WIDTH) == 0) {
+        power_of_two(range, draws, bytes, out);
+        return count;
+    }
     if (range->threshold > range->span) return bounded_by(1, range, draws, count, out);
     return bounded_by(0, range, draws, count, out);
 }
