@@ -1,4 +1,5 @@
 cimport cython
+from cpython.object cimport Py_TYPE, PyObject
 
 from nnbitgen._methods.threads cimport Sharing
 from nnbitgen._samplers.job cimport Job, Sampler
@@ -9,11 +10,19 @@ from nnbitgen._stream.lock cimport Lock
 
 cdef enum:
     WORTH_RELEASING_GIL = 512  # items; fewer take less time than handing the GIL over
+    OWNERS = 2  # Generator and RandomState
 
 cdef enum Status:
     UNCHECKED
     AGREES
     HANDED_OVER
+
+# Where the instances of a class keep their engines.
+cdef struct Slot:
+    PyObject *owner
+    Py_ssize_t offset
+
+cdef Slot slots[OWNERS]
 
 # Aims a job's array parameters at their next contiguous stretch, and returns its length.
 ctypedef size_t (*NextStretch)(void *context, Job *job) noexcept nogil
@@ -58,7 +67,13 @@ cdef class Engine:
 
 
 cdef inline Engine engine_of(generator):
-    engine = generator._engine
+    cdef PyObject *found = NULL
+    cdef int i
+    for i in range(OWNERS):
+        if <PyObject *>Py_TYPE(generator) == slots[i].owner:
+            found = (<PyObject **>(<char *><PyObject *>generator + slots[i].offset))[0]
+            break
+    engine = generator._engine if found == NULL else <object>found
     if type(engine) is not Engine:
         raise TypeError("this generator's engine has been replaced")
     return <Engine>engine

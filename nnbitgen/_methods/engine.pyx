@@ -1,24 +1,44 @@
 """Runs a job on a stream: the check on first use, the lock, the GIL, signals and threads."""
 
 from sys import is_finalizing
+from types import MemberDescriptorType
 
 from nnbitgen._checks import integer
 from nnbitgen._methods import selfcheck
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.time cimport time, time_t
+from cpython.ref cimport Py_INCREF
+from cpython.time cimport monotonic_ns
+from libc.stdint cimport int64_t
 
-from nnbitgen._methods.threads cimport EVERY_CORE, MOST_THREADS, STRETCH_BYTES, share_out
+from nnbitgen._methods.threads cimport (
+    EVERY_CORE,
+    MOST_THREADS,
+    SPELL_NS,
+    STRETCH_BYTES,
+    share_out,
+)
 from nnbitgen._samplers.job cimport begin, finish, some
 from nnbitgen._stream.buffer cimport BUFFER_WORDS
 from nnbitgen._stream.lock cimport hold, let_go
 
 
+cdef extern from *:
+    """
+    #include "structmember.h"
+    #ifdef Py_GIL_DISABLED  /* where another thread may be replacing what a slot holds */
+    #define slot_offset(member) 0
+    #else
+    #define slot_offset(member) (((PyMemberDescrObject *)(member))->d_member->offset)
+    #endif
+    """
+    Py_ssize_t slot_offset(object member)
+
 cdef enum:
-    # The most items between looks at the clock, for each word of a refill. It is a multiple of 32,
-    # so that items smaller than a draw never end in the middle of one.
-    ITEMS_A_REFILL_WORD = 512
+    # The work between looks at the clock, in items for each word of a refill. It is a multiple of
+    # 32, so that items smaller than a draw never end in the middle of one.
+    ITEMS_A_REFILL_WORD = 64
 
 cdef object finalizing = is_finalizing  # a module's own names may be gone by then
 
@@ -61,30 +81,51 @@ cdef inline void note_made(Filling *filling, size_t made) noexcept nogil:
     filling.left_in_stretch -= made
 
 
-cdef void advance(Filling *filling, bint timed) noexcept nogil:
-    """Fill to the end or, if `timed`, until the clock's second changes."""
-    cdef size_t wanted, most = ITEMS_A_REFILL_WORD * (BUFFER_WORDS - filling.stream.first)
-    cdef time_t second = time(NULL) if timed else 0
-    while filling.left and not filling.job.out_of_memory:
+cdef inline size_t items_between_looks(const Filling *filling) noexcept nogil:
+    return ITEMS_A_REFILL_WORD * (BUFFER_WORDS - filling.stream.first)
+
+
+cdef inline bint is_laborious(const Job *job) noexcept nogil:
+    return job.sampler != NULL and job.sampler.laborious
+
+
+cdef void advance(Filling *filling) noexcept nogil:
+    """Fill to the end, or for a spell."""
+    cdef Job *job = filling.job
+    cdef size_t made, work = 0, most = items_between_looks(filling)
+    cdef int64_t deadline = 0
+    if 0 < job.item_bits < 32:
+        most *= 32 // job.item_bits
+    while filling.left and not job.out_of_memory:
+        if work >= most:  # small fills never read the clock
+            if not deadline:
+                deadline = monotonic_ns() + SPELL_NS
+            elif monotonic_ns() > deadline:
+                return
+            work = 0
         if not filling.left_in_stretch:
-            filling.left_in_stretch = filling.next_stretch(filling.context, filling.job)
-        wanted = min(filling.left_in_stretch, most)
-        note_made(filling, some(filling.stream, filling.job, filling.out, wanted))
-        if timed and time(NULL) != second:
-            return
+            filling.left_in_stretch = filling.next_stretch(filling.context, job)
+        made = some(filling.stream, job, filling.out, min(filling.left_in_stretch, most))
+        note_made(filling, made)
+        work += most if is_laborious(job) else (made + 1) * job.length
 
 
-cdef int advance_for_a_second(Filling *filling, Sharing *sharing) except -1:
+cdef inline bint is_brief(const Filling *filling) noexcept:
+    cdef size_t limit = min(<size_t>WORTH_RELEASING_GIL, items_between_looks(filling))
+    return filling.left * filling.job.length < limit and not is_laborious(filling.job)
+
+
+cdef int advance_for_a_spell(Filling *filling, Sharing *sharing) except -1:
     cdef Job *job = filling.job
     cdef size_t made
     if filling.grain and sharing.threads != 1 and filling.stream.skip != NULL:
         made = share_out(sharing, filling.stream, job, filling.out, filling.left, &filling.grain)
         note_made(filling, made)
     elif filling.needs_gil:
-        advance(filling, True)
+        advance(filling)
     else:
         with nogil:
-            advance(filling, True)
+            advance(filling)
     return 0
 
 
@@ -95,11 +136,10 @@ cdef int complete(Engine engine, Filling *filling) except -1:
         let_go(engine.lock)
         raise MemoryError
     try:
-        if filling.left * filling.job.length < WORTH_RELEASING_GIL:
-            advance(filling, False)
+        if is_brief(filling):
+            advance(filling)
         while filling.left and not filling.job.out_of_memory:
-            # Ctrl-C is heard once a second: taking the GIL back can cost milliseconds.
-            advance_for_a_second(filling, &engine.sharing)
+            advance_for_a_spell(filling, &engine.sharing)
             if filling.left:
                 PyErr_CheckSignals()
     finally:
@@ -110,12 +150,28 @@ cdef int complete(Engine engine, Filling *filling) except -1:
     return 0
 
 
+cdef int note_slot(owner) except -1:
+    """Let `engine_of` read the slot `_engine` of this class's instances without looking it up."""
+    cdef int i
+    for i in range(OWNERS):
+        if slots[i].owner == <PyObject *>owner:
+            return 0
+        if slots[i].owner == NULL:
+            member = getattr(owner, "_engine", None)
+            if type(member) is MemberDescriptorType and slot_offset(member):
+                Py_INCREF(owner)
+                slots[i] = Slot(<PyObject *>owner, slot_offset(member))
+            return 0
+    return 0
+
+
 @cython.final
 cdef class Engine:
     """The access that an instance of the class `owner` has to its bit generator's stream."""
 
     def __cinit__(self, owner, bit_generator, threads):
         self.owner = owner
+        note_slot(owner)
         threads = integer(threads, "threads", None, MOST_THREADS)
         if threads < 1 and threads != EVERY_CORE:
             raise ValueError("threads must be at least 1, or -1 for every core")

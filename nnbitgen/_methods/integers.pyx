@@ -111,19 +111,20 @@ cdef object plain_bounds(value, IntegerType kind):
     """Return an array of integers that int64 holds, or None."""
     if type(value) is int or type(value) is list or type(value) is tuple or is_exact_scalar(value):
         value = cnp.PyArray_FROM_O(value)
-    if (
-        cnp.PyArray_CheckExact(value)
-        and cnp.PyArray_ISINTEGER(value)
-        and cnp.PyArray_CanCastSafely(cnp.PyArray_TYPE(value), cnp.NPY_INT64)
-        and cnp.PyArray_NDIM(value) <= MOST_DIMENSIONS
-        # On the way to uint64, NumPy misplaces the items of an array that is not in C order.
-        and (kind.bits < 64 or kind.least or cnp.PyArray_IS_C_CONTIGUOUS(value))
-    ):
-        return value
-    return None
+    if not (cnp.PyArray_CheckExact(value) and cnp.PyArray_ISINTEGER(value)):
+        return None
+    cdef bint from_uint64 = cnp.PyArray_ISUNSIGNED(value) and cnp.PyArray_ITEMSIZE(value) == 8
+    # On the way to or from uint64, NumPy misplaces the items of an array that is not in C order.
+    if from_uint64 or kind.bits == 64 and not kind.least:
+        if not cnp.PyArray_ISCARRAY_RO(value):
+            return None
+    if from_uint64:
+        value = value.view(INT64)
+        return value if cnp.PyArray_SIZE(value) and value.min() >= 0 else None
+    return value
 
 
-cdef bint ranges_are_valid(Job *job, Operands *operands, Extent *extent, IntegerType kind) except -1:
+cdef bint all_valid(Job *job, Operands *operands, Extent *extent, IntegerType kind) except -1:
     cdef Stretches stretches
     open_stretches(&stretches, operands, extent)
     cdef size_t length = next_stretch(&stretches, job)
@@ -167,7 +168,7 @@ cdef object draw_in_ranges(
         else:
             bounds[i] = cnp.PyArray_FROM_OTF(bounds[i], cnp.NPY_INT64, cnp.NPY_ARRAY_IN_ARRAY)
             job.parameters[i] = scalar(<double *>cnp.PyArray_DATA(bounds[i]))
-    if not ranges_are_valid(&job, &operands, &narrow, kind):
+    if not all_valid(&job, &operands, &narrow, kind):
         return None
     open_stretches(&stretches, &operands, &extent)
     try:

@@ -4,7 +4,14 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from nnbitgen._samplers.job cimport Job, some
-from nnbitgen._stream.buffer cimport BUFFER_WORDS, FillDoubles, FillWords, Stream, new_stream, settle
+from nnbitgen._stream.buffer cimport (
+    BUFFER_WORDS,
+    FillDoubles,
+    FillWords,
+    Stream,
+    new_stream,
+    settle,
+)
 
 
 cdef enum:
@@ -35,7 +42,7 @@ cdef inline void counted_doubles(void *state, double *out, size_t count) noexcep
 cdef inline Stream *new_reader(const Stream *origin) noexcept nogil:
     """Return NULL if there is no memory. Free it as any stream."""
     cdef Stream *reader = new_stream(
-        counted_words, COUNTER_BYTES + origin.state_size, BUFFER_WORDS - origin.first
+        counted_words, COUNTER_BYTES + origin.state_size, BUFFER_WORDS - origin.first, origin.room
     )
     if reader != NULL and origin.fill_doubles != NULL:
         reader.fill_doubles = counted_doubles

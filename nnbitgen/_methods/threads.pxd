@@ -5,6 +5,8 @@ from nnbitgen._stream.buffer cimport Stream
 cdef enum:
     EVERY_CORE = -1
     MOST_THREADS = 1024
+    # How long a fill goes without hearing signals. Taking the GIL back can cost milliseconds.
+    SPELL_NS = 200_000_000
     STRETCH_BYTES = 1 << 20
 
 cdef struct Sharing:

@@ -21,9 +21,9 @@ from cpython.pythread cimport (
     PyThread_release_lock,
     PyThread_type_lock,
 )
-from libc.stdint cimport UINT64_MAX, uint64_t
+from cpython.time cimport monotonic_ns
+from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
 from libc.string cimport memcpy, memset
-from libc.time cimport time, time_t
 
 from nnbitgen._methods.readers cimport (
     Mark,
@@ -68,19 +68,19 @@ cdef struct Team:
     char *out
     size_t count
     size_t grain
-    time_t second  # when the clock leaves it, the team stops so that signals are heard
+    int64_t deadline  # when the team stops, so that signals are heard
     Worker *workers
+    size_t planned_size
     size_t size
-    size_t stretch_items  # exact, or expected
-    uint64_t stretch_words
-    size_t claimed  # exact stretches
-    # For guessed stretches:
+    size_t done  # with exact stretches, the items that have been claimed
+    size_t stretch_items  # in the first exact ones; expected, in guessed ones
     double words_an_item
+    # For guessed stretches:
+    uint64_t stretch_words
     size_t capacity  # of a buffer
     uint64_t first_run_up
-    # These belong to the worker whose turn it is.
+    # These, and `done`, belong to the worker whose turn it is.
     Mark mark  # where the items so far end
-    size_t done
     size_t redone
     uint64_t run_up  # how many words before its stretch a reading starts
     bint stopped
@@ -92,16 +92,27 @@ cdef inline size_t read(Worker *worker, uint64_t goal, char *out, size_t room) n
     return read_until(worker.reader, worker.job, goal, team.words_an_item, team.grain, out, room)
 
 
+cdef inline Mark exact_mark(const Team *team, const Job *job, size_t items) noexcept nogil:
+    return with_half(team.origin, items // 64 * job.item_bits)
+
+
 cdef void do_exact_stretches(Worker *worker) noexcept nogil:
+    """Stretches grow while they are quick, which saves skips, and shrink towards the end."""
     cdef Team *team = worker.team
-    cdef size_t stretch, items = team.stretch_items
-    while time(NULL) == team.second:
-        stretch = load_shared(&team.claimed)
-        if (stretch + 1) * items > team.count:
+    cdef size_t start, items, longest = team.stretch_items
+    cdef int64_t began, now = 0
+    while now < team.deadline:
+        start = load_shared(&team.done)
+        items = max((team.count - start) // team.planned_size, team.stretch_items // 4)
+        items = min(items, longest, team.count - start) // EXACT_STEP * EXACT_STEP
+        if not items:
             return
-        if compare_and_swap(&team.claimed, stretch, stretch + 1):
-            go_to(worker.reader, team.origin, with_half(team.origin, stretch * team.stretch_words))
-            read(worker, UINT64_MAX, team.out + stretch * items * worker.job.item_size, items)
+        if compare_and_swap(&team.done, start, start + items):
+            began = monotonic_ns()
+            go_to(worker.reader, team.origin, exact_mark(team, worker.job, start))
+            read(worker, UINT64_MAX, team.out + start * worker.job.item_size, items)
+            now = monotonic_ns()
+            longest = 4 * items if now - began < SPELL_NS // 16 else items
 
 
 cdef size_t join(Worker *worker, Mark entry, uint64_t end, size_t made) noexcept nogil:
@@ -118,7 +129,7 @@ cdef size_t join(Worker *worker, Mark entry, uint64_t end, size_t made) noexcept
         team.redone += made
     team.done += made
     team.mark = mark_of(worker.reader)
-    team.stopped = team.mark.words < end or team.hopeless or time(NULL) != team.second
+    team.stopped = team.mark.words < end or team.hopeless or monotonic_ns() > team.deadline
     return buffered
 
 
@@ -203,7 +214,7 @@ cdef void run_team(Team *team, Job *job, size_t threads) noexcept:
     team.workers = <Worker *>PyMem_RawCalloc(threads, sizeof(Worker))
     if team.workers == NULL:
         return
-    team.second = time(NULL)
+    team.planned_size, team.deadline = threads, monotonic_ns() + SPELL_NS
     while team.size < threads and hire(team, job):
         team.size += 1
     if team.size:
@@ -243,11 +254,6 @@ cdef size_t threads_for(const Sharing *sharing, double shares) except? 0:
     return <size_t>min(<double>threads, shares)
 
 
-cdef inline size_t even_share(size_t count, size_t threads, size_t most) noexcept:
-    """The items in a stretch, such that the threads each have as many stretches."""
-    return count // (threads * (count // (threads * most) + 1))
-
-
 cdef size_t plan_exact(Team *team, const Sharing *sharing, Job *job) except? 0:
     """Return how many threads should work."""
     cdef size_t bits = job.item_bits, size = sharing.stretch_bytes
@@ -258,11 +264,9 @@ cdef size_t plan_exact(Team *team, const Sharing *sharing, Job *job) except? 0:
     team.grain = max(32 // bits, <size_t>1)
     if not start_alone(team, job, 32 // bits if team.origin.has_half else 0):
         return 1
-    # Long enough to pay for a skip, and short enough that signals are heard.
-    cdef size_t most = 32 * size // max(job.item_size, bits // 8) + 1
-    team.stretch_items = even_share(team.count, threads, most) // EXACT_STEP * EXACT_STEP
-    team.stretch_words, team.words_an_item = team.stretch_items // 64 * bits, bits / 64.0
-    return threads if team.stretch_items else 1
+    team.words_an_item = bits / 64.0
+    team.stretch_items = max(2 * size // max(job.item_size, bits // 8), <size_t>(4 * EXACT_STEP))
+    return threads
 
 
 cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0:
@@ -276,9 +280,13 @@ cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0
         return 1
     team.count -= team.grain  # a reading may take the rejected trials of the item after it
     cdef size_t threads = threads_for(sharing, team.count * team.words_an_item / (size // 2))
+    if threads < 2:
+        return 1
+    # A stretch fits the buffer, and is short even for a slow generator. Threads get equally many.
+    cdef size_t most = <size_t>min(team.capacity * 0.875, size / 4.0 / team.words_an_item) + 1
+    team.stretch_items = team.count // (threads * (team.count // (threads * most) + 1))
     # Where all trials, or all items, take the same number of words, only a multiple ever meets.
     cdef uint64_t step = 12 * max(<uint64_t>(team.words_an_item + 0.5), <uint64_t>1)
-    team.stretch_items = even_share(team.count, threads, team.capacity * 7 // 8)
     team.stretch_words = (<uint64_t>(team.stretch_items * team.words_an_item) // step + 1) * step
     team.run_up = team.first_run_up = (team.stretch_words // 128 // step + 1) * step
     return threads
@@ -287,7 +295,7 @@ cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0
 cdef size_t share_out(
     Sharing *sharing, Stream *stream, Job *job, char *out, size_t count, size_t *grain
 ) except? 0:
-    """Write some of a begun job's items, for up to a second, and return how many.
+    """Write some of a begun job's items, for up to a spell, and return how many.
 
     This sets `grain` to 0 once the rest is not worth sharing.
     """
@@ -299,8 +307,7 @@ cdef size_t share_out(
         team.mark = with_half(stream, 0)
         run_team(&team, job, threads)
         if job.item_bits:
-            team.done = team.claimed * team.stretch_items
-            team.mark.words = team.claimed * team.stretch_words
+            team.mark = exact_mark(&team, job, team.done)
         stream.skip(stream.state, team.mark.words)
         stream.has_half, stream.half = team.mark.has_half, team.mark.half
     if team.size > 1:

@@ -34,20 +34,28 @@ cdef struct Shuffle:
     Axis across[MOST_AXES]  # the last changes fastest
 
 
+cdef inline size_t sift(size_t partner, size_t left, uint32_t *out) noexcept nogil:
+    """Try a partner for the last of `left` items. Return how many are left then."""
+    out[0] = <uint32_t>partner
+    return left - (partner < left)
+
+
 cdef inline size_t sift_long_rows(
     const uint32_t *draws, size_t available, Axis *along, uint32_t **partners, const uint32_t *end
 ) noexcept nogil:
     """Turn draws into partners until either run out, and return how many draws that took."""
-    cdef size_t mask, floor, top, partner, used = 0, left = along.at + 1
+    cdef size_t _, mask, floor, top, used = 0, left = along.at + 1
     cdef uint32_t *out = partners[0]
     while used < available and out < end:
         # The mask holds until the item's index drops to half of it.
         mask, top = mask_over(left - 1), left
         floor = max(mask // 2 + 1, left - min(left, <size_t>(end - out)))
+        while used + 8 <= available and left >= floor + 8:
+            for _ in range(8):
+                left = sift(draws[used] & mask, left, out + (top - left))
+                used += 1
         while used < available and left > floor:
-            partner = draws[used] & mask
-            out[top - left] = <uint32_t>partner
-            left -= partner < left  # in this form, two instructions
+            left = sift(draws[used] & mask, left, out + (top - left))
             used += 1
         out += top - left
         left = left if left > 1 else along.length
@@ -146,6 +154,8 @@ cdef inline void swap_partners(
         swap_as(row, along, 8, partners, count, across)
     elif size == 4:
         swap_as(row, along, 4, partners, count, across)
+    elif size == 2:
+        swap_as(row, along, 2, partners, count, across)
     elif size == 1:
         swap_as(row, along, 1, partners, count, across)
     else:

@@ -12,6 +12,7 @@ import pytest
 import nnbitgen
 from nnbitgen._samplers.table import SAMPLERS
 from oracle import Pair
+from shipped import CLASSES
 
 pytestmark = pytest.mark.usefixtures("own_path")
 
@@ -22,8 +23,8 @@ VARIANTS = {
 }
 
 
-def tiny(threads, seed=1, stretch_bytes=4096):
-    pair = Pair(seed, threads=threads)
+def tiny(threads, seed=1, stretch_bytes=8192, cls=nnbitgen.NeuralBitGen):
+    pair = Pair(seed, cls, threads)
     engine = pair.ours._engine
     engine.sharing = engine.sharing | {"stretch_bytes": stretch_bytes}
     return pair
@@ -47,7 +48,7 @@ def test_every_sampler_in_every_regime(name):
             pair = tiny(threads, seed=i)
             if threads == 3:
                 pair.call("random", dtype=np.float32)  # which leaves a spare half
-            total_shared += counted(pair, method, *regime, size=20_001, **options)[0]
+            total_shared += counted(pair, method, *regime, size=33_001, **options)[0]
     # That method's rows depend on those before them.
     assert (total_shared == 0) == (variant == "count")
 
@@ -110,6 +111,15 @@ def test_what_must_go_in_order_is_not_shared():
     assert counted(pair, "choice", 50_000, 30_000, False, weights) == (0, 0)
     assert counted(pair, "poisson", 0, 50_000) == (0, 0)
     assert counted(Pair(1, threads=2), "standard_normal", 50_000) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "cls", [cls for cls in CLASSES if hasattr(cls, "advance")], ids=lambda cls: cls.__name__
+)
+def test_every_generator_that_can_skip(cls):
+    pair = tiny(2, cls=cls)
+    for method in ("random", "standard_normal", "random"):
+        assert counted(pair, method, 20_001)[0]
 
 
 def test_a_subclass_whose_new_takes_a_seed():
