@@ -66,7 +66,7 @@ cdef class BufferedBitGenerator(BitGenerator):
 
     def __init__(self, seed=None):
         state = self._blank_state()
-        seed_seq = seed if isinstance(seed, ISeedSequence) else _seed_sequence(seed)
+        seed_seq = _seed_sequence(seed)
         self._seed(address(state), seed_seq)
         self._adopt(state, seed_seq, None)
 
@@ -401,6 +401,8 @@ cdef int publish(type cls) except -1:
 
 
 cdef object _seed_sequence(seed):
+    if type(seed) is not int and isinstance(seed, ISeedSequence):  # which is slow to say no
+        return seed
     try:
         return SeedSequence(seed)
     except (TypeError, ValueError) as error:

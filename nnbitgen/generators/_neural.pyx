@@ -4,6 +4,7 @@ import hashlib
 import math
 
 import numpy as np
+from numpy.random import SeedSequence
 
 from nnbitgen._stream.fields import list_field
 
@@ -207,6 +208,7 @@ cdef bint put_lanes(Row *rows, Register register, numbers) except -1:
 
 
 cdef bytes SLACK = bytes(8)
+cdef bint LITTLE_ENDIAN = np.little_endian
 cdef object TO_BYTES = int.to_bytes, FROM_BYTES = int.from_bytes
 
 
@@ -265,7 +267,10 @@ cdef class NeuralBitGen(SkippingBitGenerator):
         cdef int lane
         cdef size_t start
         cdef Register register
-        key = np.asarray(seed_seq.generate_state(4, np.uint64), "<u8").tobytes()
+        if type(seed_seq) is SeedSequence and LITTLE_ENDIAN:
+            key = seed_seq.generate_state(8).tobytes()  # the same bytes, sooner
+        else:
+            key = np.asarray(seed_seq.generate_state(4, np.uint64), "<u8").tobytes()
         cdef bytes bits = SLACK + hashlib.shake_256(key).digest(64 * LANES) + SLACK
         for lane in range(LANES):
             start = 512 * lane

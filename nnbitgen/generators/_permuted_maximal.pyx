@@ -3,13 +3,14 @@
 import numpy as np
 
 from nnbitgen.generators._placement import Placement, silver
-from nnbitgen.networks._cores import GOOD_PERIOD_31, good_state_31, waypoints_31
-from nnbitgen.networks._inputs import number_of
+from nnbitgen.networks._cores import GOOD_PERIOD_31, waypoints_31
 
 from libc.stdint cimport uint64_t
 
 from nnbitgen._stream.base cimport publish
-from nnbitgen.generators._sliced cimport CORE_NEURONS, core_of, run_slices, skip_slices, slice_cores
+from nnbitgen.generators._sliced cimport (
+    CORE_NEURONS, core_of, find_cores, run_slices, skip_slices, slice_cores
+)
 from nnbitgen.generators._waypoints cimport LEG_WORDS, WaypointBitGenerator
 from nnbitgen.networks._family_bits cimport transpose
 
@@ -49,6 +50,17 @@ def walk(cores, uint64_t ticks):
         for copy in range(count):
             states[first + copy] = core_of(state, copy)
     return later
+
+
+def cores_at(positions):
+    """Return the core's states at up to 64 ticks of the cycle. Neuron i is bit i."""
+    cores = np.array(positions, np.uint64)
+    cdef uint64_t[::1] states = cores
+    cdef const uint64_t[::1] waypoints = waypoints_31()
+    if not 0 < states.shape[0] <= 64:
+        raise ValueError("there must be 1 to 64 positions")
+    find_cores(&states[0], states.shape[0], &waypoints[0], CYCLE.ticks)
+    return cores
 
 
 cdef class PermutedMaximal37(WaypointBitGenerator):
@@ -95,7 +107,7 @@ cdef class PermutedMaximal37(WaypointBitGenerator):
     def _network_at(self, position):
         from nnbitgen.networks import thesis
 
-        return thesis.permuted_maximal_37(), [number_of(good_state_31(position))], [CORE_NEURONS]
+        return thesis.permuted_maximal_37(), cores_at([position]).tolist(), [CORE_NEURONS]
 
 
 publish(PermutedMaximal37)

@@ -39,10 +39,12 @@ cdef inline void power_of_z(
     """Set `power` to z^exponent, for a little-endian exponent of `degree` bits."""
     cdef uint64_t product[PRODUCT_WORDS]
     cdef int i
-    cdef size_t bit, times_z
+    cdef size_t bit, times_z, bits = degree
     for i in range(POLYNOMIAL_WORDS):
         power[i] = i == 0
-    for bit in reversed(range(degree)):
+    while bits and not exponent[(bits - 1) // 8]:  # threads skip often, and not far
+        bits -= 1
+    for bit in reversed(range(bits)):
         times_z = exponent[bit // 8] >> bit % 8 & 1
         product[PRODUCT_WORDS - 1] = 0
         for i in range(POLYNOMIAL_WORDS):

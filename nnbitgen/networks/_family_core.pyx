@@ -19,14 +19,11 @@ cdef enum:
     TRAIL_ROUNDS = 8
     MOST_LEAD = 64
 
-cdef struct Flips:
-    uint64_t once  # L f
-    uint64_t twice  # L² f
-
 cdef struct Tables:
     uint64_t twice[8][256]  # L² of each byte of a rank
-    Flips by_byte[256]  # for a rank's low byte, unless that is all ones
-    Flips by_ones[64]  # for the number of its trailing ones
+    # L f and L² f: by the rank's low byte, or if that is all ones, by how many trail.
+    uint64_t by_byte[2][256]
+    uint64_t by_ones[2][64]
     uint64_t columns[64]  # of L
     uint64_t top  # the rank's highest bit, in which a state and its complement differ
 
@@ -54,35 +51,34 @@ cdef inline uint64_t mapped(const Tables *tables, uint64_t rank) noexcept nogil:
     return image
 
 
-cdef inline uint64_t twice_of_half(const uint64_t *tables, unsigned int half) noexcept nogil:
-    return (tables[half & 255] ^ tables[256 + (half >> 8 & 255)]) ^ (
-        tables[512 + (half >> 16 & 255)] ^ tables[768 + (half >> 24)]
-    )
+cdef inline uint64_t twice_of_pair(const Tables *tables, int first, size_t bytes) noexcept nogil:
+    return tables.twice[first][bytes & 255] ^ tables.twice[first + 1][bytes >> 8 & 255]
 
 
 cdef inline void walk(
-    const Tables *tables, Marks *marks, uint64_t passed, uint64_t *trail, size_t ticks, bint wide
+    const Tables *tables, Marks *marks, uint64_t passed, uint64_t *trail, size_t ticks, int pairs
 ) noexcept nogil:
     """Write the ranks that follow trail[0], which is `passed` ticks after the mark."""
-    cdef uint64_t rank = trail[0], image = mapped(tables, rank), later
-    cdef uint64_t top = tables.top, marked = marks.rank | top
-    cdef const Flips *flips
-    cdef size_t tick
-    for tick in range(1, ticks + 1):
-        later = twice_of_half(tables.twice[0], <unsigned int>rank)
-        if wide:
-            later ^= twice_of_half(tables.twice[4], <unsigned int>(rank >> 32))
-        if unlikely(rank & 255 == 255):
-            flips = &tables.by_ones[trailing_zeros(~rank | top)]
-            rank, image = image ^ flips.once, later ^ flips.twice
+    cdef uint64_t rank = trail[0], image = mapped(tables, rank), later, rest
+    # It is self-dual, so the complement comes half way round, if at all.
+    cdef uint64_t marked = marks.rank, complement = marks.rank ^ tables.top
+    cdef uint64_t *place = trail
+    cdef size_t low
+    cdef int pair
+    while place != trail + ticks:
+        later, rest, low = 0, rank, rank & 255
+        for pair in range(pairs):
+            later ^= twice_of_pair(tables, 2 * pair, <size_t>rest)
+            rest >>= 16
+        if unlikely(low == 255):
+            low = trailing_zeros(~rank | tables.top)
+            rank, image = image ^ tables.by_ones[0][low], later ^ tables.by_ones[1][low]
         else:
-            rank, image = (
-                image ^ tables.by_byte[rank & 255].once, later ^ tables.by_byte[rank & 255].twice
-            )
-        trail[tick] = rank
-        if unlikely(rank | top == marked) and not marks.period:
-            # It is self-dual, so the complement comes half way round, if at all.
-            marks.period = (passed + tick) * (1 if rank == marks.rank else 2)
+            rank, image = image ^ tables.by_byte[0][low], later ^ tables.by_byte[1][low]
+        place += 1
+        place[0] = rank
+        if unlikely(rank == marked or rank == complement) and not marks.period:
+            marks.period = (passed + (place - trail)) * (1 if rank == marked else 2)
 
 
 cdef class Core(Source):
@@ -103,6 +99,7 @@ cdef class Core(Source):
             raise ValueError("a core needs a permutation of 1 to 64 neurons")
         self.first, self.n, self.neurons, self.nanoseconds = first, n, n, 150
         self.state_words, self.kept_words = 1, sizeof(Marks) // sizeof(uint64_t)
+        self.block = TRAIL_ROUNDS
         self.scratch_words = 64 * TRAIL_ROUNDS + MOST_LEAD + 1
         tables.top = 1ULL << n - 1
         for i in range(n):
@@ -115,9 +112,10 @@ cdef class Core(Source):
             for byte in range(<size_t>1 << i % 8):
                 tables.twice[i // 8][byte | <size_t>1 << i % 8] = tables.twice[i // 8][byte] ^ x
             x = mapped(tables, (2ULL << i) - 1)
-            tables.by_ones[i] = Flips(x, mapped(tables, x))
-        for byte in range(255):
-            tables.by_byte[byte] = tables.by_ones[trailing_zeros(~byte)]
+            tables.by_ones[0][i], tables.by_ones[1][i] = x, mapped(tables, x)
+        for i in range(2):
+            for byte in range(255):
+                tables.by_byte[i][byte] = tables.by_ones[i][trailing_zeros(~byte)]
 
     def show(self, taps):
         """Add, for each ``(column, lead, neuron)``, one of its neurons to a visible one."""
@@ -147,15 +145,18 @@ cdef class Core(Source):
         self, uint64_t *state, uint64_t *kept, uint64_t *trail, uint64_t passed, size_t rounds,
         const Rows *rows,
     ) noexcept nogil:
-        cdef size_t i, j, lead, now, done = 0
+        cdef size_t i, j, lead, now, ticks, done = 0
         cdef uint64_t *row
         while done < rounds:
             now = min(rounds - done, <size_t>TRAIL_ROUNDS)
             trail[0] = state[0]
-            if self.n > 32:
-                walk(&self.tables, <Marks *>kept, 64 * passed, trail, 64 * now + self.lead, True)
+            ticks = 64 * now + self.lead
+            if self.n <= 32:
+                walk(&self.tables, <Marks *>kept, 64 * passed, trail, ticks, 2)
+            elif self.n <= 48:
+                walk(&self.tables, <Marks *>kept, 64 * passed, trail, ticks, 3)
             else:
-                walk(&self.tables, <Marks *>kept, 64 * passed, trail, 64 * now + self.lead, False)
+                walk(&self.tables, <Marks *>kept, 64 * passed, trail, ticks, 4)
             state[0] = trail[64 * now]
             for i in range(self.term_count if rows != NULL else 0):
                 row = row_of(rows, &self.terms[i], &lead) + done

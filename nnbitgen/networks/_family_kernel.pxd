@@ -2,9 +2,6 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 
-cdef enum:
-    MOST_ROUNDS = 512  # in one call of Source.run. A round is 64 ticks.
-
 # What a source adds to the bits of one visible neuron.
 cdef struct Term:
     uint64_t column  # that neuron's place among the visible ones
@@ -21,7 +18,10 @@ cdef struct Rows:
 
 cdef class Source:
     cdef readonly size_t first, n, neurons
-    cdef readonly size_t state_words, kept_words, scratch_words, nanoseconds
+    cdef size_t state_words, kept_words
+    cdef size_t scratch_words  # and one more for each round of a call. A round is 64 ticks.
+    cdef size_t block  # rounds in a call that are enough for it to run at full speed
+    cdef size_t nanoseconds  # a round, roughly
     cdef const Term *terms
     cdef size_t term_count
     cdef object term_memory
@@ -40,8 +40,8 @@ cdef class Source:
 # Read-only once built. Whoever runs it owns a state, and room: kept words, then scratch.
 @cython.final
 cdef class FamilyKernel:
-    cdef readonly size_t state_words, kept_words, room_words
-    cdef readonly size_t batch  # a number of rounds that takes some tens of microseconds
+    cdef size_t state_words, kept_words, room_words
+    cdef size_t batch  # a number of rounds that takes some tens of microseconds
     cdef tuple sources
     cdef size_t source_count, columns, stride
     cdef uint64_t spread[256]

@@ -53,7 +53,7 @@ cdef class Source:
     def period(self, number, limit, report):
         """The ticks until `number` comes back, or None if that is found to be above `limit`."""
         cdef uint64_t[::1] memory = np.zeros(
-            self.state_words + self.kept_words + self.scratch_words, np.uint64
+            self.state_words + self.kept_words + self.scratch_words + self.block, np.uint64
         )
         cdef uint64_t *state = &memory[0]
         cdef uint64_t *kept = state + self.state_words
@@ -65,7 +65,7 @@ cdef class Source:
             stop = min(last, passed + 100 * BATCH_NANOSECONDS // self.nanoseconds)
             with nogil:
                 while not kept[0] and passed < stop:
-                    rounds = <size_t>min(min(passed + 1, <uint64_t>MOST_ROUNDS), last - passed)
+                    rounds = <size_t>min(min(passed + 1, <uint64_t>self.block), last - passed)
                     self.run(state, kept, kept + self.kept_words, passed, rounds, NULL)
                     passed += rounds
             PyErr_CheckSignals()
@@ -114,12 +114,15 @@ cdef class FamilyKernel:
         cdef size_t byte, bit, scratch = 0, nanoseconds = 0
         self.sources, self.columns = tuple(sources), columns
         self.source_count = len(self.sources)
-        self.stride = max(<size_t>1, min(ROW_WORDS // columns, <size_t>MOST_ROUNDS))
         for source in self.sources:
             self.state_words += source.state_words
             self.kept_words += source.kept_words
+            self.stride = max(self.stride, source.block)
             scratch = max(scratch, source.scratch_words)
             nanoseconds += source.nanoseconds * (1 + source.term_count // 8)
+        if columns > 1:
+            self.stride = max(<size_t>1, min(ROW_WORDS // columns, self.stride))
+        scratch += self.stride
         # A spare state and one round's words, for a round that is read in part; then the rows.
         self.room_words = self.kept_words + self.state_words + columns * (1 + self.stride) + scratch
         self.batch = max(<size_t>1, BATCH_NANOSECONDS // nanoseconds)

@@ -15,10 +15,11 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from nnbitgen.networks._family_bits cimport word_at, xor_bits
-from nnbitgen.networks._family_kernel cimport MOST_ROUNDS, Rows, Source, row_of
+from nnbitgen.networks._family_kernel cimport Rows, Source, row_of
 
 
 cdef enum:
+    BLOCK_ROUNDS = 512  # so few that they stay in the first-level cache
     STEP_WORDS = 16
     STEP_TICKS = 64 * STEP_WORDS
     SLOT_BITS = 12
@@ -68,15 +69,16 @@ cdef class Register(Source):
     def __cinit__(self, size_t first, size_t n, size_t m):
         if not 0 < m < n:
             raise ValueError("a register needs 0 < m < n")
-        # Even lags keep vectors whole, and a long one lets a store finish before it is loaded.
-        cdef size_t s = 2
-        while s * n < 2 * STEP_WORDS or (s * (n - m) < 16 and s * n <= 128):
+        # A vector is slow to load from a store just made, and slower from two halves of stores.
+        cdef size_t s = 1 if n - m >= 64 else 2
+        while s * n < 2 * STEP_WORDS or (s * (n - m) < 16 and s * n <= 1024):
             s *= 2
         self.first, self.n, self.m, self.neurons = first, n, m, n + 2
         self.state_words, self.tap_words, self.width = s * n, s * m, (n + 63) // 64
         self.kept_words = sizeof(Marks) // sizeof(uint64_t) + STEP_WORDS + self.width
-        self.scratch_words = self.state_words + MOST_ROUNDS
-        self.nanoseconds = 1 + self.state_words // MOST_ROUNDS
+        self.scratch_words = self.state_words
+        self.block = max(2 * self.state_words, <size_t>BLOCK_ROUNDS)  # each call copies the state
+        self.nanoseconds = 1
 
     def show(self, taps):
         """Add, for each ``(column, lead, neuron)``, one of its neurons to a visible one."""
