@@ -14,7 +14,7 @@ from nnbitgen._stream.buffer cimport BUFFER_WORDS, Stream, ready_index
 
 cdef enum:
     MOST_AXES = 64
-    MOST_PARTNERS = 1024  # in a block: they stay in the L1 cache
+    MOST_PARTNERS = 2048  # in a block: they stay in the L1 cache
     MOST_MOVES = 1 << 24  # of an item or a cache line in a block, so that signals are heard
     SHORT_ROW = 16
     TILE_ROWS = 256
@@ -44,16 +44,17 @@ cdef inline size_t sift_long_rows(
     const uint32_t *draws, size_t available, Axis *along, uint32_t **partners, const uint32_t *end
 ) noexcept nogil:
     """Turn draws into partners until either run out, and return how many draws that took."""
-    cdef size_t _, mask, floor, top, used = 0, left = along.at + 1
+    cdef size_t mask, floor, top, stop, used = 0, left = along.at + 1
     cdef uint32_t *out = partners[0]
     while used < available and out < end:
         # The mask holds until the item's index drops to half of it.
         mask, top = mask_over(left - 1), left
         floor = max(mask // 2 + 1, left - min(left, <size_t>(end - out)))
-        while used + 8 <= available and left >= floor + 8:
-            for _ in range(8):
-                left = sift(draws[used] & mask, left, out + (top - left))
-                used += 1
+        # A draw settles one item at most. So most need only one test of whether to go on.
+        stop = min(available, used + left - floor) if left - floor > 64 else used
+        while used < stop:
+            left = sift(draws[used] & mask, left, out + (top - left))
+            used += 1
         while used < available and left > floor:
             left = sift(draws[used] & mask, left, out + (top - left))
             used += 1
@@ -79,16 +80,21 @@ cdef inline size_t sift_short_rows(
     return used
 
 
-cdef inline void draw_partners(
-    Stream *stream, Axis along, uint32_t *partners, size_t count
+cdef inline size_t draw_partners(
+    Stream *stream, Axis along, uint32_t *first, size_t most
 ) noexcept nogil:
-    """Draw for `count` items from the present one down. After item 1 comes another row's last."""
-    cdef const uint32_t *end = partners + count
+    """Draw for up to `most` items from the present one down, and return for how many.
+
+    After item 1 comes another row's last.
+    """
+    cdef uint32_t *partners = first
+    cdef const uint32_t *end = first + most
     cdef const uint32_t *draws
     cdef size_t index, used
     if stream.has_half:
         stream.has_half = not sift_long_rows(&stream.half, 1, &along, &partners, end)
-    while partners < end:
+    # Stopping where a buffer ends saves mispredicted branches.
+    while partners < end and partners - first < MOST_PARTNERS - 2 * BUFFER_WORDS:
         index = ready_index(stream)
         draws = <const uint32_t *>(stream.buffer + index)
         if along.length <= SHORT_ROW:
@@ -97,11 +103,12 @@ cdef inline void draw_partners(
             used = sift_long_rows(draws, 2 * (BUFFER_WORDS - index), &along, &partners, end)
         stream.index, stream.has_half = index + (used + 1) // 2, used % 2
         stream.half = draws[(used - 1) | 1]
+    return partners - first
 
 
 cdef inline void swap_piece(char *x, char *y, size_t size) noexcept nogil:
-    cdef char first[32]
-    cdef char second[32]
+    cdef char first[16]
+    cdef char second[16]
     memcpy(first, x, size)
     memcpy(second, y, size)
     memcpy(x, second, size)
@@ -111,7 +118,8 @@ cdef inline void swap_piece(char *x, char *y, size_t size) noexcept nogil:
 cdef inline void swap(char *x, char *y, size_t size) noexcept nogil:
     cdef size_t done = 0
     while size - done >= 32:
-        swap_piece(x + done, y + done, 32)
+        swap_piece(x + done, y + done, 16)
+        swap_piece(x + done + 16, y + done + 16, 16)
         done += 32
     if size & 16:
         swap_piece(x + done, y + done, 16)
@@ -181,8 +189,7 @@ cdef inline size_t draw_block(
     cdef size_t count = min(wanted, <size_t>MOST_PARTNERS)
     if job.length > MOST_MOVES // MOST_PARTNERS:
         count = min(count, MOST_MOVES // job.length + 1)
-    draw_partners(stream, shuffle.along, <uint32_t *>job.scratch.words, count)
-    return count
+    return draw_partners(stream, shuffle.along, <uint32_t *>job.scratch.words, count)
 
 
 cdef inline size_t alike_block(Stream *stream, Job *job, void *out, size_t wanted) noexcept nogil:

@@ -137,6 +137,16 @@ def test_choices_from_any_number(population, own_path):
             pair.check_valid("choice", population, size, replace, shuffle=shuffle)
 
 
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"])
+def test_ranges_that_seldom_or_never_reject(dtype, own_path):
+    pair, limits = Pair(6), np.iinfo(dtype)
+    powers = [2**bits for bits in range(1, limits.bits + 1)]
+    for values in (*powers, *[power - 1 for power in powers], 1000 % limits.max):
+        for low in {limits.min, limits.max - values + 1, max(limits.min, -(values // 2))}:
+            pair.call("integers", low, low + values, 16_411 if values < 2**16 else 1031, dtype)
+    pair.check_valid("integers", np.array([1, 9, 99], "u8"), np.uint64(100), dtype=dtype)
+
+
 def test_too_large_a_sample_is_refused_before_any_memory_is_taken():
     rng = nnbitgen.default_rng(1)
     rng.choice(5)
@@ -263,6 +273,8 @@ def work(rng, n):
     rng.standard_normal(n), rng.poisson(30, n), rng.binomial(999, 0.4, n), rng.beta(2, 3, n)
     print("done")
 
+if np.lib.NumpyVersion(np.__version__) < "2.4.0":
+    nnbitgen.fast_paths()  # which runs NumPy's own ufuncs, and 2.0's overflow such a stack
 threading.stack_size(32768)
 slow = nnbitgen.Generator(CombinedShiftRegister75(1))
 for arguments in (slow, 9999), (nnbitgen.default_rng(1, threads=2), 2**21 + 999):
