@@ -1,6 +1,6 @@
 """What `Network.cycle` and `Network.cycles` find."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, overload
 
 import numpy as np
@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from nnbitgen._checks import integer
 from nnbitgen.networks import _walks
-from nnbitgen.networks._inputs import Bits, bits_of
+from nnbitgen.networks._family import Family
+from nnbitgen.networks._inputs import Bits, bits_of, number_of
 from nnbitgen.networks._progress import reporter
 from nnbitgen.networks._tick import Kernel
 
 MAX_CYCLES = 1 << 26
 NO_LIMIT = 1 << 62
+# A search with a lower limit ends sooner than a network's family can be found.
+FAMILY_TICKS = 1 << 14
 
 
 class Orbit(NamedTuple):
@@ -63,11 +66,19 @@ class Census(Sequence[Cycle]):
 
 
 def cycle(
-    kernel: Kernel, state: NDArray[np.uint64], max_ticks: int | None, progress: bool
+    kernel: Kernel,
+    find_family: Callable[[], Family | None],
+    x: Bits,
+    max_ticks: int | None,
+    progress: bool,
 ) -> Orbit | None:
-    limit = NO_LIMIT if max_ticks is None else min(integer(max_ticks, "max_ticks", 0), NO_LIMIT)
+    wanted = None if max_ticks is None else integer(max_ticks, "max_ticks", 0)
+    limit = NO_LIMIT if wanted is None else min(wanted, NO_LIMIT)
     with reporter(progress, "cycle", "ticks") as report:
-        found = _walks.find_cycle(kernel, state, limit, report)
+        if limit >= FAMILY_TICKS and (family := find_family()) is not None:
+            found = family.cycle(number_of(x), wanted, report)
+        else:
+            found = _walks.find_cycle(kernel, kernel.pack(x), limit, report)
     return None if found is None else Orbit(*found)
 
 

@@ -12,6 +12,8 @@ from nnbitgen._checks import integer
 from nnbitgen.networks import _cycles, _draws, _inputs
 from nnbitgen.networks._cycles import Census, Orbit
 from nnbitgen.networks._document import read_document, write_document
+from nnbitgen.networks._family import Family
+from nnbitgen.networks._family_recognition import recognise
 from nnbitgen.networks._inputs import Bits, Indices, Numbers, Seed
 from nnbitgen.networks._layout import lay_out, row_sums
 from nnbitgen.networks._parts import Part
@@ -223,6 +225,10 @@ class Network:
     def _kernel(self) -> Kernel:
         return Kernel(lay_out(*self._synapses, self._thresholds, self._visible))
 
+    @cached_property
+    def _family(self) -> Family | None:
+        return recognise(self._kernel, self._synapses, self._thresholds, self._visible)
+
     def _pack(self, x: Any) -> NDArray[np.uint64]:
         state = _inputs.bits(x, "the state", len(self))
         return self._kernel.pack(state)
@@ -315,7 +321,8 @@ class Network:
         """``(transient, period)``: the ticks from `x` to its cycle, and the cycle's length.
 
         Both count whole states, hidden neurons included. The search takes constant memory, and
-        a few times ``transient + period`` ticks. Ctrl-C stops it.
+        a few times ``transient + period`` ticks. Ctrl-C stops it. Shift registers, permuted maximal
+        networks and their gadgets are much faster: each runs alone, for at most its own period.
 
         Parameters
         ----------
@@ -326,7 +333,8 @@ class Network:
         progress : bool, optional
             Whether work that lasts over two seconds reports to standard error.
         """
-        return _cycles.cycle(self._kernel, self._pack(x), max_ticks, progress)
+        state = _inputs.bits(x, "the state", len(self))
+        return _cycles.cycle(self._kernel, lambda: self._family, state, max_ticks, progress)
 
     def cycles(self, *, progress: bool = True) -> Census:
         """Every cycle of a network of at most 31 neurons, the longest first.
