@@ -239,5 +239,6 @@ cdef void build_tables(int kind) noexcept:
         wedges[i].rise = wedges[i].ceiling / wedges[i].floor - 1
 
 
+cdef int ziggurat_kind
 for ziggurat_kind in range(ZIGGURAT_KINDS):
     build_tables(ziggurat_kind)
