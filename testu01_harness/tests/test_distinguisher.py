@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 
 import nnbitgen
 from nnbitgen import networks
-from nnbitgen.distinguisher import distinguish, separable_chance
+from nnbitgen.distinguisher import separable_chance, separate
 from nnbitgen.sources import classes_in, open_source
 from testu01_harness import HarnessError, View, run
 from testu01_harness.distinguisher import SIZES_PER_TEST, StateReader
@@ -69,8 +69,16 @@ def test_generators_with_hidden_neurons_pass(name):
 def test_random_data_is_separable_as_often_as_cover_says(n, trials, excess):
     samples = 2 * n + excess
     reader = StateReader(View().blocks(open_source("PCG64", seed=samples)))
-    count = sum(distinguish(reader.sequence(n, samples), n).separable for _ in range(trials))
+    sequences = (reader.sequence(n, samples) for _ in range(trials))
+    count = sum(separate(bits[:-1].reshape(-1, n), bits[n::n]).separable for bits in sequences)
     assert binomtest(count, trials, separable_chance(samples, n)).pvalue > 0.001
+
+
+def test_a_resumed_run_keeps_its_place(tmp_path):
+    options = {"seed": 1, "tests": [1, 2], "checkpoint": tmp_path / "run.json"}
+    with pytest.raises(ZeroDivisionError):
+        run("distinguisher", orthogonal(29), progress=lambda done, _: 1 / (done - 1), **options)
+    assert 29 in sizes_caught(run("distinguisher", orthogonal(29), **options))
 
 
 def test_input_that_ends_early_is_no_pass():

@@ -3,11 +3,14 @@
 import dataclasses
 import io
 import os
+import shutil
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from nnbitgen import networks
 from testu01_harness import HarnessError, View, run
 from testu01_harness.batteries import BATTERIES
 
@@ -87,10 +90,80 @@ def test_a_changed_generator_of_the_same_name_starts_afresh():
     assert counts[0] == 0
 
 
-def test_a_named_checkpoint_is_kept(tmp_path):
-    options = {"jobs": 2, "checkpoint": tmp_path / "run.json"}
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_a_named_checkpoint_is_kept(tmp_path, jobs):
+    options = {"jobs": jobs, "checkpoint": tmp_path / "run.json"}
     first = quick(**options)
     assert counts_shown(**options) == (first, [9])
+
+
+@pytest.mark.parametrize("done", [1, 5])
+@pytest.mark.parametrize(
+    "source", [lambda: np.random.PCG64(1), lambda: io.BytesIO(np.random.PCG64(1).random_raw(2**14))]
+)
+def test_one_stream_resumes_where_it_stopped(tmp_path, source, done):
+    options = {"seed": None, "checkpoint": tmp_path / "run.json"}
+    interrupt_after(done, source=source(), **options)
+    result, counts = counts_shown(source=source(), **options)
+    assert (result.results, counts[0]) == (quick().results, done)
+
+
+def test_one_stream_resumes_with_a_rerun_still_to_come(tmp_path):
+    # Rabbit's first test is often suspect.
+    options = {"bits": 512, "tests": range(1, 8)}
+    results = (run("rabbit", "PCG64", seed, **options) for seed in range(200))
+    unbroken = next(result for result in results if result.results[0].reruns)
+    options |= {"seed": unbroken.seed, "checkpoint": tmp_path / "run.json"}
+    with pytest.raises(ZeroDivisionError):
+        run("rabbit", "PCG64", progress=lambda done, total: 1 / (done - 3), **options)
+    assert run("rabbit", "PCG64", **options) == unbroken
+
+
+def test_one_stream_resumes_only_the_same_tests(tmp_path):
+    quick(tests=[2, 3], checkpoint=tmp_path / "run.json")
+    with pytest.raises(ValueError, match="another series of tests"):
+        quick(tests=[1, 2, 3], checkpoint=tmp_path / "run.json")
+
+
+@pytest.mark.parametrize(("name", "jobs"), [("0.1.0", 1), ("0.2.0", None)])
+def test_stored_checkpoints_resume(tmp_path, name, jobs):
+    path = shutil.copy(Path(__file__).parent / "data" / f"checkpoint-{name}.json", tmp_path)
+    result, counts = counts_shown(jobs=jobs, checkpoint=path)
+    assert counts[0] == 4
+    assert [s.p for s in result.results] == pytest.approx([s.p for s in quick(jobs=jobs).results])
+
+
+@pytest.mark.parametrize("jobs", [None, 1, 4])
+def test_stop_at_failure(jobs):
+    register = networks.shift_register(7, 1).with_visible([0])
+    whole = quick(register, jobs=jobs)
+    first = whole.failures[0].test
+    assert 1 < first < 9
+    stopped = quick(register, jobs=jobs, stop_at_failure=True)
+    assert stopped.results == tuple(each for each in whole.results if each.test <= first)
+    assert (stopped.stopped, whole.stopped) == (True, False)
+    assert str(stopped).endswith("the later tests were not run")
+    assert quick(jobs=jobs, stop_at_failure=True) == quick(jobs=jobs)
+    assert_no_child_is_left()
+
+
+def test_a_chosen_start():
+    network = networks.orthogonal(61, 1)
+    start = network.start(7)
+    result = quick(network, None, start=start)
+    assert result.results == quick(network, 7).results
+    assert (result.seed, result.start) == (None, "".join(map(str, start)))
+
+
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_laps_are_counted(jobs):
+    register = networks.shift_register(13, 1).with_visible([0])
+    period = register.cycle(register.start(1)).period
+    result = run("alphabit", register, 1, bits=2**16, tests=[1, 2], jobs=jobs)
+    runs = sum(1 + len(each.reruns) for each in result.results)
+    assert result.laps == pytest.approx(runs * 2**16 / period, rel=0.05)
+    assert "laps of the source's cycle" in str(result)
+    assert quick(jobs=jobs).laps is None
 
 
 @pytest.mark.parametrize(
@@ -168,7 +241,7 @@ def test_no_statistics_is_no_pass():
         ("rabbit", {"bits": 511}, "bits must be from 512"),
         ("rabbit", {"bits": 2**50}, "bits must be from 512"),
         ("smallcrush", {"jobs": 0}, "at least 1"),
-        ("smallcrush", {"checkpoint": "run.json"}, "needs jobs"),
+        ("smallcrush", {"start": [0, 1]}, "only a network takes a start"),
         ("smallcrush", {"source": io.BytesIO(), "jobs": 2}, "cannot be split"),
     ],
 )

@@ -1,5 +1,6 @@
 """The rule for reruns and failures, on a battery whose p-values are scripted."""
 
+import dataclasses
 import json
 import math
 
@@ -12,9 +13,9 @@ from testu01_harness.batteries import BATTERIES, Battery
 @pytest.fixture
 def scripted(monkeypatch):
     def run_script(*runs, two_sided=True):
-        def start(blocks, bits):
+        def start(blocks, bits, position):
             script = iter(runs)
-            return lambda test: [(f"statistic {i}", p) for i, p in enumerate(next(script))]
+            return lambda test: ([(f"statistic {i}", p) for i, p in enumerate(next(script))], 0)
 
         monkeypatch.setitem(BATTERIES, "scripted", Battery("scripted", 1, start, None, two_sided))
         return run("scripted", "PCG64", 1)
@@ -81,3 +82,10 @@ def test_table(scripted):
         "",
         "FAIL: 1 of 3 statistics failed; 1 suspect, and cleared on fresh data",
     ]
+
+
+@pytest.mark.parametrize(("laps", "data"), [(0.9, "fresh data"), (1.1, "the same cycle again")])
+def test_a_rerun_past_the_first_lap_is_not_called_fresh(scripted, laps, data):
+    table = str(dataclasses.replace(scripted([1e-4], [0.5]), laps=laps))
+    assert table.endswith(f"cleared on {data}")
+    assert f"read {laps} laps" in table

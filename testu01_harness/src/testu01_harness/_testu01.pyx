@@ -38,12 +38,17 @@ cdef class Feed:
     cdef glue_feed feed
     cdef object blocks, error
     cdef const uint32_t[::1] block
-    cdef long long allowance
+    cdef long long allowance, loaded
 
     def __cinit__(self, blocks):
         self.blocks = iter(blocks)
         self.feed.refill = refill
         self.feed.owner = <void *>self
+
+    @property
+    def values(self):
+        """How many values the tests have read."""
+        return self.loaded - (self.feed.end - self.feed.next)
 
     def run(self, str battery, int test, double bits, long long limit):
         """Return the name and p-value of each statistic of a test, numbered from 1."""
@@ -61,6 +66,7 @@ cdef class Feed:
         while self.block.shape[0] == 0:
             self.block = next(self.blocks)
         self.allowance -= self.block.shape[0]
+        self.loaded += self.block.shape[0]
         self.feed.next = &self.block[0]
         self.feed.end = self.feed.next + self.block.shape[0]
 

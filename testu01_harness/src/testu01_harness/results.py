@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from nnbitgen.views import View
-from testu01_harness.batteries import Run
+
+# The name and p-value of each statistic of one run of one test.
+Run: TypeAlias = list[tuple[str, float]]
+Status: TypeAlias = Literal["pass", "cleared", "fail", "suspect"]
 
 SUSPECT = 1e-3
 FAILURE = 1e-10
@@ -16,6 +19,14 @@ RERUNS = 2
 
 class HarnessError(RuntimeError):
     """The battery could not be finished, so there is no verdict."""
+
+
+class Outcome(NamedTuple):
+    """A test's runs so far, and how far its stream had come after the last, in bits and laps."""
+
+    runs: list[Run]
+    position: int
+    laps: float | None
 
 
 @dataclass(frozen=True)
@@ -30,16 +41,16 @@ class Statistic:
     p : float
         The p-value of the first run.
     reruns : tuple of float
-        The p-values on fresh data, if any statistic of this test was suspect.
+        The p-values further on in the stream, if any statistic of this test was suspect.
     status : {"pass", "cleared", "fail", "suspect"}
-        "cleared" was suspect at first, but not on fresh data. "suspect" awaits a rerun.
+        "cleared" was suspect at first, but not in a rerun. "suspect" awaits a rerun.
     """
 
     test: int
     name: str
     p: float
     reruns: tuple[float, ...]
-    status: Literal["pass", "cleared", "fail", "suspect"]
+    status: Status
 
 
 def judge(test: int, runs: list[Run], two_sided: bool) -> list[Statistic]:
@@ -50,7 +61,7 @@ def judge(test: int, runs: list[Run], two_sided: bool) -> list[Statistic]:
         # A rerun that lost a statistic, as an endless one does, counts against it.
         reruns = tuple(run[index][1] if len(run) == len(first) else 0.0 for run in later)
         tails = [_tail(value, two_sided) for value in (p, *reruns)]
-        status: Literal["pass", "cleared", "fail", "suspect"]
+        status: Status
         if min(tails) < FAILURE:
             status = "fail"
         elif max(tails) < SUSPECT:
@@ -73,11 +84,16 @@ class Result:
 
     Attributes
     ----------
-    battery, source, seed, view, bits
-        What was run.
+    battery, source, seed, start, view, bits
+        What was run. `start` is a network's chosen state, as a string of bits.
     split : bool
         Whether each test read its own spawned child, as it does with `jobs`.
     results : tuple of Statistic
+    laps : float or None
+        How many laps of the source's cycle the tests read together; None if its length is not
+        known. Above 1, they read some data more than once.
+    stopped : bool
+        Whether a failure ended the run before its last test.
     verdict : {"pass", "fail"}
     """
 
@@ -88,6 +104,9 @@ class Result:
     bits: int | None
     split: bool
     results: tuple[Statistic, ...]
+    start: str | None = None
+    laps: float | None = None
+    stopped: bool = False
 
     @property
     def failures(self) -> tuple[Statistic, ...]:
@@ -108,6 +127,7 @@ class Result:
 
     def __str__(self) -> str:
         settings = [self.source, *([] if self.seed is None else [f"seed {self.seed}"])]
+        settings += [f"start {self.start}"] if self.start else []
         settings += [str(self.view), *([f"{self.bits} bits"] if self.bits else [])]
         settings.append("a spawned child for each test" if self.split else "one stream")
         width = max(len("statistic"), *(len(each.name) for each in self.results))
@@ -116,11 +136,17 @@ class Result:
         for each in self.results:
             row = f"{each.test:4}  {each.name:{width}}  {_format(each.p):11}  {_remark(each)}"
             lines.append(row.rstrip())
-        cleared = sum(each.status == "cleared" for each in self.results)
+        if self.laps is not None:
+            lines += ["", f"The tests read {self.laps:.3g} laps of the source's cycle."]
+        return "\n".join([*lines, "", f"{self.verdict.upper()}: {self._summary()}"])
+
+    def _summary(self) -> str:
         summary = f"{len(self.failures)} of {len(self.results)} statistics failed"
-        if cleared:
-            summary += f"; {cleared} suspect, and cleared on fresh data"
-        return "\n".join([*lines, "", f"{self.verdict.upper()}: {summary}"])
+        if cleared := sum(each.status == "cleared" for each in self.results):
+            repeated = self.laps is not None and self.laps > 1
+            data = "the same cycle again" if repeated else "fresh data"
+            summary += f"; {cleared} suspect, and cleared on {data}"
+        return summary + ("; the later tests were not run" if self.stopped else "")
 
 
 def _defined(p: float) -> float | None:

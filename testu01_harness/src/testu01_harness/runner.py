@@ -5,17 +5,23 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import itertools
 import operator
 import os
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import asdict
 
-from nnbitgen.sources import ByteSource, Source, SourceLike, open_source
-from nnbitgen.views import View
-from testu01_harness.batteries import BATTERIES, DEFAULT_BITS, Battery, Run
+from numpy.typing import ArrayLike
+
+from nnbitgen.sources import GeneratorSource, Source, SourceLike, open_source
+from nnbitgen.views import Values, View
+from testu01_harness.batteries import Battery, find_battery
 from testu01_harness.checkpoint import Checkpoint
-from testu01_harness.results import HarnessError, Result, judge
-from testu01_harness.workers import Job, run_jobs
+from testu01_harness.jobs import Job
+from testu01_harness.processes import Mishap, run_forked
+from testu01_harness.replay import replaying
+from testu01_harness.results import HarnessError, Outcome, Result, judge
 
 FINGERPRINT_VALUES = 128
 
@@ -25,9 +31,11 @@ def run(
     source: SourceLike,
     seed: int | None = None,
     *,
+    start: ArrayLike | None = None,
     view: View | None = None,
     tests: Iterable[int] | None = None,
     bits: int | None = None,
+    stop_at_failure: bool = False,
     jobs: int | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int], object] | None = None,
@@ -44,19 +52,23 @@ def run(
         and stays where it is.
     seed : int, optional
         By default a fresh one is drawn, and given in the result.
+    start : array_like of 0 and 1, optional
+        For a network, in place of a seed: the state of every neuron at tick 0.
     view : View, optional
         By default both halves of each word in turn.
     tests : iterable of int, optional
         Run only the tests of these numbers, counted from 1.
     bits : int, optional
         How many bits each test of "rabbit" or "alphabit" reads. The default is 2**20.
+    stop_at_failure : bool, optional
+        End the run at the first test that fails, and report none after it.
     jobs : int, optional
         Give test k the seed's k-th spawned child, and run this many tests at once. The results
         do not depend on the number, and a run that was killed resumes when it is repeated.
         By default all tests read one stream, as in TestU01's own batteries.
     checkpoint : path, optional
-        Where a run with `jobs` keeps its finished tests. By default it uses the user's cache,
-        and removes the file at the end.
+        Keep the finished tests here, and resume from them. Without it, a run with `jobs` uses
+        the user's cache, and removes the file at the end.
     progress : callable, optional
         Called with the number of finished tests and their total, at the start and as each ends.
 
@@ -74,89 +86,100 @@ def run(
     >>> run("alphabit", "PCG64", seed=1).verdict
     'pass'
     """
-    if battery not in BATTERIES:
-        raise ValueError(f"unknown battery {battery!r}; choose from {', '.join(BATTERIES)}")
-    chosen = BATTERIES[battery]
-    numbers, bits = _check_tests(chosen, tests), _check_bits(chosen, bits)
-    opened, view = open_source(source, seed), view or View()
-
-    store = None
-    if jobs is None:
-        if checkpoint is not None:
-            raise ValueError("a checkpoint needs jobs: one stream cannot be resumed part way")
-        blocks = view.blocks(opened)
-        plan = [Job(chosen, numbers, bits, lambda: blocks)]
-    else:
-        if operator.index(jobs) < 1:
-            raise ValueError(f"jobs must be at least 1, got {jobs}")
-        store = Checkpoint(_identity(chosen, opened, view, bits), numbers, checkpoint)
-        plan = [
-            Job(chosen, [test], bits, functools.partial(view.blocks, opened, child=test - 1))
-            for test in numbers
-            if test not in store.finished
-        ]
-
-    runs = _gather(plan, jobs or 1, numbers, store, progress or (lambda done, total: None))
-    results = [each for test in numbers for each in judge(test, runs[test], chosen.two_sided)]
-    if not results:
-        raise HarnessError("TestU01 skipped every chosen test: it needs more bits")
-    return Result(battery, opened.name, opened.seed, view, bits, jobs is not None, tuple(results))
-
-
-def _gather(
-    plan: list[Job],
-    processes: int,
-    numbers: list[int],
-    store: Checkpoint | None,
-    progress: Callable[[int, int], object],
-) -> dict[int, list[Run]]:
-    saved = store.finished if store else {}
-    finished = {test: saved[test] for test in numbers if test in saved}
-    progress(len(finished), len(numbers))
-    with contextlib.closing(run_jobs(plan, processes)) as reports:
-        for test, runs, final in reports:
-            if final:
-                finished[test] = runs
-                if store:
-                    store.add(test, runs)
-                progress(len(finished), len(numbers))
-    if store:
-        store.complete()
-    return finished
-
-
-def _check_tests(battery: Battery, tests: Iterable[int] | None) -> list[int]:
-    valid = range(1, battery.tests + 1)
-    numbers = set()
-    for test in map(operator.index, valid if tests is None else tests):
-        if test not in valid:
-            raise ValueError(f"{battery.name} has tests 1 to {battery.tests}, and no test {test}")
-        numbers.add(test)
+    chosen = find_battery(battery)
+    numbers = sorted(chosen.numbers(range(1, chosen.tests + 1) if tests is None else tests))
     if not numbers:
         raise ValueError("tests is empty")
-    return sorted(numbers)
+    bits, split = chosen.sample_size(bits), jobs is not None
+    if jobs is not None and operator.index(jobs) < 1:
+        raise ValueError(f"jobs must be at least 1, got {jobs}")
+    opened, view = open_source(source, seed, start=start), view or View()
+
+    plan, opening = _plan(chosen, numbers, bits, opened, view, split, checkpoint is not None)
+    store = None
+    if opening is not None:
+        identity = {
+            "battery": battery,
+            "size": bits,
+            "seed": opened.seed,
+            "view": asdict(view),
+            # The first values tell a changed generator from its old self.
+            "stream": hashlib.sha256(opening[:FINGERPRINT_VALUES].astype("<u4")).hexdigest(),
+            # In one stream, what a test reads depends on those before it.
+            "series of tests": None if split else numbers,
+        }
+        store = Checkpoint(identity, numbers, checkpoint)
+
+    last, outcomes = numbers[-1], {}
+    with contextlib.closing(_outcomes(plan, jobs or 1, store)) as series:
+        for outcomes in series:
+            done = [t for t in numbers if t in outcomes and not chosen.has("suspect", outcomes[t])]
+            if progress:
+                progress(len(done), len(numbers))
+            # Split tests end in any order, which must not decide the failure that comes first.
+            settled = itertools.takewhile((done if split else outcomes).__contains__, numbers)
+            failed = [test for test in settled if chosen.has("fail", outcomes[test])]
+            if stop_at_failure and failed:
+                last = failed[0]
+                break
+    if store:
+        store.complete()
+
+    reported = {test: outcomes[test] for test in numbers if test <= last}
+    results = [s for t, each in reported.items() for s in judge(t, each.runs, chosen.two_sided)]
+    if not results:
+        raise HarnessError("TestU01 skipped every chosen test: it needs more bits")
+    laps = [each.laps for each in reported.values() if each.laps is not None]
+    return Result(
+        battery,
+        opened.name,
+        opened.seed,
+        view,
+        bits,
+        split,
+        tuple(results),
+        start=None if opened.state is None else "".join(map(str, opened.state)),
+        laps=(sum(laps) if split else max(laps)) if laps else None,
+        stopped=last < numbers[-1],
+    )
 
 
-def _check_bits(battery: Battery, bits: int | None) -> int | None:
-    if battery.bits is None:
-        if bits is not None:
-            raise ValueError(f"{battery.name} has fixed sample sizes, so bits has no effect")
-        return None
-    bits = DEFAULT_BITS if bits is None else operator.index(bits)
-    if bits not in battery.bits:
-        raise ValueError(f"bits must be from {battery.bits[0]} to {battery.bits[-1]}, got {bits}")
-    return bits
+def _plan(
+    battery: Battery,
+    numbers: list[int],
+    bits: int | None,
+    source: Source,
+    view: View,
+    split: bool,
+    kept: bool,
+) -> tuple[list[Job], Values | None]:
+    """Return the jobs and, if they will have a checkpoint, the stream's first values."""
+    fast = source
+    if isinstance(source, GeneratorSource) and battery.look_ahead and view.interleave == 1:
+        fast = replaying(source, battery.look_ahead)
+    if split:
+        readings = {test: functools.partial(view.blocks, fast, child=test - 1) for test in numbers}
+        opening = next(view.blocks(source, child=0))
+        return [Job(battery, [test], bits, readings[test]) for test in numbers], opening
+    reading = view.blocks(fast)
+    taken = [next(reading)] if kept else []
+    return [Job(battery, numbers, bits, lambda: reading, taken)], taken[0] if kept else None
 
 
-def _identity(battery: Battery, source: Source, view: View, bits: int | None) -> dict[str, object]:
-    """Describe a split run. The first values tell a changed generator from its old self."""
-    if isinstance(source, ByteSource):
-        raise ValueError(f"{source.name} is one stream, and cannot be split among jobs")
-    opening = next(view.blocks(source, child=0))[:FINGERPRINT_VALUES]
-    return {
-        "battery": battery.name,
-        "size": bits,
-        "seed": source.seed,
-        "view": asdict(view),
-        "stream": hashlib.sha256(opening.astype("<u4").tobytes()).hexdigest(),
-    }
+def _outcomes(
+    plan: list[Job], processes: int, store: Checkpoint | None
+) -> Generator[dict[int, Outcome]]:
+    """Yield all the outcomes so far: at the start, and after each run of a test."""
+    outcomes = dict(store.outcomes) if store else {}
+    yield outcomes
+    waiting = deque(job for job in plan if job.next_test(outcomes))
+    reports = run_forked(waiting, lambda job: job.reports(outcomes), processes)
+    with contextlib.closing(reports):
+        for job, report in reports:
+            if isinstance(report, Mishap):
+                place = f"test {job.next_test(outcomes)} of {job.battery.name}"
+                raise HarnessError(f"{place} did not finish: {report.cause}")
+            test, outcomes[test] = report
+            if store:
+                store.add(*report)
+            yield outcomes
