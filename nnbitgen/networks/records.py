@@ -1,15 +1,19 @@
 """The smallest networks that we have found to pass each battery. docs/search.md has their results.
 
-`Network.start` puts each on the cycle that was tested, at any of its ticks.
+`Network.start` puts the majority registers on the cycle that was tested, at any of its ticks.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
 
 from nnbitgen.networks._majority import majority_register
+from nnbitgen.networks._maximal import self_dual
 from nnbitgen.networks._network import Network
 from nnbitgen.networks._parity import combine
 
-__all__ = ["crush_52", "smallcrush_30"]
+__all__ = ["all_visible_79", "crush_52", "smallcrush_30"]
 
 # fmt: off
 _WAYPOINTS_30 = (
@@ -55,4 +59,15 @@ def crush_52() -> Network:
     return combine(
         _on_cycle(first, 1_575_101, [5053621, 5585454]),
         _on_cycle(second, 4_189_627, [15337774, 32427531, 115639, 10236809]),
+    )
+
+
+def all_visible_79() -> Network:
+    """``whitened(79, 0)``, which passes SmallCrush with no hidden neuron.
+
+    Its cycles are too long to find, so a seed starts it from any state.
+    """
+    # Stored, because another machine might round `whitened`'s weights differently.
+    return self_dual(
+        np.load(Path(__file__).parent / "data" / "all_visible_79_weights.npy").tolist()
     )

@@ -66,3 +66,9 @@ def test_whitening_removes_the_autocorrelation_and_keeps_the_matrix_orthogonal()
     matrix = network.weights / 2**10
     assert np.allclose(matrix @ matrix.T, np.eye(47), atol=0.01)
     assert len(network.visible) == 47
+
+
+def test_the_visible_record_is_the_whitened_network_that_it_names():
+    record = nn.records.all_visible_79()
+    assert len(record.visible) == len(record) == 79
+    assert np.abs(record.weights - nn.whitened(79, 0).weights).max() <= 2  # rounding aside
