@@ -14,8 +14,8 @@ COMPILER = "x86_64-w64-mingw32-gcc"
 FOLDER = BUILD / "windows"
 # Under Wine, Python does not start if a standard stream is a file, a socket or closed.
 WINE = ["bash", "-o", "pipefail", "-c", 'wine "$@" </dev/null 2>&1 | cat', "wine"]
-# These need a compiler, or other libraries.
-LEFT_OUT = ["test_docs.py", "test_ecosystem.py", "compiled"]
+# These need a compiler or other libraries, or only repeat the rest on other back ends.
+LEFT_OUT = ["test_backends.py", "test_docs.py", "test_ecosystem.py", "compiled"]
 # mingw-w64 brings its own of these, which round otherwise than the ones that NumPy calls.
 MATHEMATICS = [
     name + precision
@@ -69,7 +69,8 @@ def build(system: Path, packages: Path) -> Path:
         f"--link-objects={mathematics} {python}",
         CC=COMPILER,
         LDSHARED=f"{COMPILER} -shared -static-libgcc -specs={specs}",
-        CFLAGS=f"-DNDEBUG -DMS_WIN64 -D_UCRT {headers}",
+        # The last stops the headers from making powf of pow, which rounds otherwise.
+        CFLAGS=f"-DNDEBUG -DMS_WIN64 -D_UCRT -D__CRT__NO_INLINE {headers}",
         NNBITGEN_CFLAGS="-O1 -g0",
         SETUPTOOLS_EXT_SUFFIX=".pyd",
     )
