@@ -93,7 +93,8 @@ def report(results: list[dict[str, Any]]) -> bool:
         if name in ORDINARY and (deferred > compared / 1000 or handed_over):
             not_ours.append(name)
     faults = sum(bool(result["fault"]) for result in results)
-    print(f"{sum(totals.values())[0]:,} values in {len(totals)} regimes; {faults} batches differ.")
+    values = sum(result["compared"] for result in results)
+    print(f"{values:,} values in {len(totals)} regimes; {faults} batches differ.")
     if not_ours:
         print(f"Too much was left to NumPy in: {'; '.join(not_ours)}")
     return not (faults or not_ours)
