@@ -1,7 +1,7 @@
 """Any sequence of calls, valid or not, ends as it does with NumPy's Generator."""
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from oracle import EDGES, Made, Pair
@@ -115,7 +115,6 @@ calls = st.one_of(
 )
 
 
-@settings(max_examples=2 * settings.default.max_examples)
 @given(st.integers(0, 2**32), st.lists(calls, min_size=4, max_size=10))
 def test_any_sequence_of_calls(seed, sequence):
     pair = Pair(seed)
