@@ -1,0 +1,1 @@
+NEEDS: dict[str, str]
