@@ -44,7 +44,7 @@ from nnbitgen._stream.backend cimport Layer, Range, tables
 from nnbitgen._stream.base cimport BufferedBitGenerator
 from nnbitgen._stream.bits cimport unlikely
 from nnbitgen._stream.buffer cimport BUFFER_WORDS, Stream
-from nnbitgen._stream.lock cimport Lock, hold
+from nnbitgen._stream.lock cimport Lock, hold, words_drawn
 
 VERSION = INTERFACE
 NAMES = (*SAMPLER_NAMES.decode().split(), "integers", "shuffle")  # by id
@@ -75,7 +75,17 @@ cdef inline bitgen_t *callbacks(PyObject *source) noexcept nogil:
     return &(<BitGenerator>source)._bitgen
 
 
+cdef bint overran(Lock lock) noexcept nogil:
+    cdef uint64_t drawn = words_drawn(lock)
+    if drawn <= max(lock.laps.length, lock.answered):
+        return False
+    lock.answered, lock.stream.has_half = drawn, False
+    return True
+
+
 cdef inline int watched(PyObject *source, int status) noexcept nogil:
+    if unlikely((<BufferedBitGenerator>source).guard.laps != NULL):
+        return PAST_LAP if overran((<BufferedBitGenerator>source).guard) else status
     return status
 
 
@@ -172,7 +182,8 @@ cdef int aim(Handle *handle, BitGenerator source) except -1:
         (<BufferedBitGenerator>source)._require_seeded()
         stream = (<BufferedBitGenerator>source).stream
         handle.table = &OURS
-        if may_read_inline:
+        # Only the table's functions watch for the end of a lap.
+        if may_read_inline and (<BufferedBitGenerator>source).guard.laps == NULL:
             handle.cursor, handle.words = <Cursor *>stream, stream.buffer
     return 0
 
@@ -197,7 +208,7 @@ cdef int acquire(Handle *handle, generator) except -1:
             f"nnbitgen.default_rng(), not {type(source).__name__}"
         )
     aim(handle, source)
-    hold(<Lock>(<BitGenerator>source).lock)
+    hold((<BufferedBitGenerator>source).guard)
     Py_INCREF(source)
     return 0
 

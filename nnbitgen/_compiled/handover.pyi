@@ -1,1 +1,3 @@
 NEEDS: dict[str, str]
+
+def handovers() -> int: ...

@@ -14,6 +14,7 @@ from libc.string cimport memset
 
 from nnbitgen._compiled.header cimport BAD_PARAMETERS, DRAWN, NO_MEMORY, RANGE_OVERFLOWS
 from nnbitgen._samplers.shuffles cimport swap
+from nnbitgen._stream.bits cimport load_shared, store_shared
 
 
 cdef extern from "stdbool.h":
@@ -51,6 +52,7 @@ cdef struct BinomialSetUp:
 cdef enum:
     MOST_OF_A_KIND = 999_999_999
 
+cdef size_t handed_over = 0
 cdef double GREATEST_MEAN = INT64_MAX - 10 * sqrt(INT64_MAX)
 cdef object NUMPY = ctypes.CDLL(np.random._generator.__file__)
 
@@ -372,12 +374,22 @@ cdef int find_rule(str name, Rule *rule) except -1:
     return 0
 
 
+def handovers():
+    """Return how many calls have come here. Threads may lose a count."""
+    return handed_over
+
+
+cdef inline void count_call() noexcept nogil:
+    store_shared(&handed_over, load_shared(&handed_over) + 1)
+
+
 cdef int hand_over(
     bitgen_t *bitgen, const Rule *rule, const Job *job, void *out, size_t count
 ) noexcept nogil:
     """Do as NumPy's method would with a job's scalar parameters, and return a status."""
     cdef const Cell *cells = cells_of(job)
     cdef int status, i = 0
+    count_call()
     while rule.domains[i]:
         if not within(rule.domains[i], cells[i]):
             return BAD_PARAMETERS
@@ -391,6 +403,7 @@ cdef int hand_over(
 cdef void numpys_integers(
     bitgen_t *bitgen, uint64_t offset, uint64_t span, int bits, void *out, size_t count
 ) noexcept nogil:
+    count_call()
     if bits == 64:
         bounded_64(bitgen, offset, span, count, False, out)
     elif bits == 32:
@@ -407,5 +420,6 @@ cdef void numpys_shuffle(
     bitgen_t *bitgen, char *items, size_t count, Py_ssize_t stride, size_t size
 ) noexcept nogil:
     cdef Py_ssize_t last
+    count_call()
     for last in range(<Py_ssize_t>count - 1, 0, -1):
         swap(items + last * stride, items + <Py_ssize_t>interval(bitgen, last) * stride, size)

@@ -215,8 +215,20 @@ NNBITGEN_FUNCTION_ void nnbitgen_fill_(nnbitgen_rng *rng, int id, const nnbitgen
     nnbitgen_note_(rng, id, handle.table->fill(handle.source, id, cells, length, out, count));
 }
 
-#define NNBITGEN_NONE_double ((double)NAN)
-#define NNBITGEN_NONE_float ((float)NAN)
+NNBITGEN_FUNCTION_ uint64_t nnbitgen_bits_(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+NNBITGEN_FUNCTION_ double nnbitgen_double_(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+#define NNBITGEN_NONE_double nnbitgen_double_(UINT64_C(0x7ff8000000000000))
+#define NNBITGEN_NONE_float ((float)NNBITGEN_NONE_double)
 #define NNBITGEN_NONE_int64_t 0
 #define NNBITGEN_CALLED_(name) nnbitgen_##name
 #define NNBITGEN_INLINE_(name) nnbitgen_##name##_called_
@@ -280,12 +292,6 @@ NNBITGEN_URN_(multivariate_hypergeometric)
 NNBITGEN_URN_(multivariate_hypergeometric_count)
 
 /* ---- The common cases, read from the buffer. Each takes a word only once it is sure. ---- */
-
-NNBITGEN_FUNCTION_ uint64_t nnbitgen_bits_(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 /* Neither NaN, nor infinite, nor negative, nor -0.0. This holds under -ffast-math. */
 NNBITGEN_FUNCTION_ int nnbitgen_is_scale_(double value) {
@@ -355,9 +361,7 @@ NNBITGEN_FUNCTION_ int nnbitgen_try_ziggurat_(nnbitgen_rng *rng, int normal, dou
     if (!NNBITGEN_LIKELY_(magnitude <= layer->last_inside)) return 0;
     rng->handle.cursor->index = index + 1;
     uint64_t bits = nnbitgen_bits_((double)magnitude * layer->width);
-    if (normal) bits |= word >> 8 << 63;
-    memcpy(value, &bits, sizeof bits);
-    *value = nnbitgen_rounded_(*value);
+    *value = nnbitgen_rounded_(nnbitgen_double_(normal ? bits | word >> 8 << 63 : bits));
     return 1;
 }
 
