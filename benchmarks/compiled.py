@@ -151,7 +151,9 @@ def c_table(names: Sequence[str]) -> None:
     def timers(name: str, rival: Callable[[], object] | None = None) -> dict[str, timeit.Timer]:
         return {
             "ours": timer(lambda: getattr(loops, f"our_{name}")(ours, out)),
-            "rival": timer(rival or (lambda: getattr(loops, f"numpys_{name}")(numpys.capsule, out))),
+            "rival": timer(
+                rival or (lambda: getattr(loops, f"numpys_{name}")(numpys.capsule, out))
+            ),
         }
 
     singles = {

@@ -165,7 +165,9 @@ cdef int draw_shuffle(
     PyObject *source, void *items, size_t count, Py_ssize_t stride, size_t size
 ) noexcept nogil:
     cdef Shuffle shuffle
-    if not (shuffle_agrees and 2 <= count <= UINT32_MAX and <size_t>llabs(stride) >= size > 0):
+    if count < 2:
+        return DRAWN
+    if not (shuffle_agrees and count <= UINT32_MAX and <size_t>llabs(stride) >= size > 0):
         return watched(source, shuffle_by_numpy(source, items, count, stride, size))
     start_shuffle(&shuffle, <char *>items, size, count, stride)
     cdef Job job = alike_job(&shuffle)

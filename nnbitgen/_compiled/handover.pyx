@@ -8,7 +8,7 @@ import ctypes
 
 import numpy as np
 
-from libc.math cimport isfinite, isnan, signbit, sqrt
+from libc.math cimport fabs, isfinite, isnan, signbit, sqrt
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
@@ -257,7 +257,7 @@ cdef void break_stick(
         return
     for j in range(length - 1):
         later = row[j]
-        share = beta(bits, alphas[j], later)
+        share = beta(bits, fabs(alphas[j]), later)  # it would never return for -0.0
         row[j] = stick * share
         stick *= 1 - share
         if later == 0:

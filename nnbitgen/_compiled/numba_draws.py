@@ -88,7 +88,9 @@ class Draws:
 
         def read(draw_bits: int) -> None:
             lemire = functools.partial(self._lemire, span, draw_bits)
-            self._read(draw_bits < 64, lambda x: builder.trunc(builder.add(offset, lemire(x)), kind))
+            self._read(
+                draw_bits < 64, lambda x: builder.trunc(builder.add(offset, lemire(x)), kind)
+            )
 
         def inline() -> None:
             self._require(builder.icmp_unsigned("!=", span, WORD(0)))
@@ -133,7 +135,9 @@ class Draws:
         arguments = (self.handle.source, *arguments)
         return call_table(self.builder, self.handle.table, name, HALF, list(arguments))
 
-    def _check(self, status: Any, name: str | None, free: Callable[[], None] = lambda: None) -> None:
+    def _check(
+        self, status: Any, name: str | None, free: Callable[[], None] = lambda: None
+    ) -> None:
         builder = self.builder
         possible = ["no memory"]
         possible += ["bad parameters"] if name and FACTS["kinds"][name][0] else []

@@ -60,7 +60,10 @@ def _checked_type(method: str, name: str, given: Any) -> Any:
     elif name == "endpoint":
         valid, wanted = given == types.boolean, "a bool"
     elif method == "integers":
-        valid, wanted = isinstance(given, WHOLE) or (name, given) == ("high", types.none), "an integer"
+        valid, wanted = (
+            isinstance(given, WHOLE) or (name, given) == ("high", types.none),
+            "an integer",
+        )
     else:
         valid, wanted = isinstance(given, (types.Float, *WHOLE)), "a number"
     if not valid:
@@ -86,7 +89,9 @@ def _type_call(method: str, generator: Any, args: Any, keywords: Any) -> Any:
     except TypeError as error:
         raise TypingError(f"{method}{python}: {error}") from None
     typed = {
-        name: _checked_type(method, name, given[name]) if name in given else _default_type(p.default)
+        name: _checked_type(method, name, given[name])
+        if name in given
+        else _default_type(p.default)
         for name, p in python.parameters.items()
     }
     result, size = _item_type(method, typed.get("dtype")), typed["size"]
@@ -177,7 +182,9 @@ class Call:
     def _exactly(self, name: str) -> Any:
         """An argument as a 128-bit integer, which holds both int64 and uint64."""
         kind, value = self.arguments[name]
-        return (self.builder.sext if kind in types.signed_domain else self.builder.zext)(value, WIDE)
+        return (self.builder.sext if kind in types.signed_domain else self.builder.zext)(
+            value, WIDE
+        )
 
     def _integers(self) -> Any:
         builder, draws = self.builder, self.draws

@@ -14,7 +14,7 @@ import pytest
 
 import nnbitgen
 from compiled.cases import INLINE, assert_same, both, compare_regimes
-from compiled.probe import DECLARED, python_in
+from compiled.probe import DECLARED, DTYPES, python_in
 from nnbitgen._compiled import api, handover
 from nnbitgen._methods.distributions import PATHS
 from nnbitgen.networks import shift_register
@@ -74,7 +74,9 @@ def test_the_common_cases_are_read_inline_and_agree(probe, table_calls, own_samp
 def test_words_integers_and_shuffles(probe, own_samplers):
     ours, numpys = generators = both()
     for name in "uint64", "uint64_fill":
-        assert_same(probe.call(ours, name, count=601), numpys.bit_generator.random_raw(601), generators)
+        assert_same(
+            probe.call(ours, name, count=601), numpys.bit_generator.random_raw(601), generators
+        )
         halves = numpys.integers(2**32, size=601, dtype="u4")
         assert_same(probe.call(ours, "uint32", count=601), halves, generators)
     spans = [1, 2, 3 << 30, 2**32 - 1, 2**32, 2**32 + 1, 3 << 62, 2**64 - 1]
@@ -86,7 +88,7 @@ def test_words_integers_and_shuffles(probe, own_samplers):
         items = np.arange(np.prod(shape), dtype="i2").reshape(shape)
         expected = numpys.permutation(items)
         probe.call(ours, "shuffle", 2 * shape[1], count=shape[0], out=items)
-        assert_same(items, expected, generators)
+        assert_same(items.tolist(), expected.tolist(), generators)
 
 
 def outcome(draw):
@@ -115,7 +117,7 @@ def test_odd_parameters_give_numpys_value_or_its_kind_of_error(probe, method):
     assert handover.handovers() > before
 
 
-VECTORS = [[], [1.0], [0.0, 0.0], [-0.0, 0.05, 0.01], [0.5, -0.0, 0.5], [0.3, -1.0], [0.5, np.nan]]
+VECTORS = [[], [1.0], [0.0, 0.0], [0.5, -0.0, 0.5], [0.05, 0.01, -0.0], [0.3, -1.0], [0.5, np.nan]]
 SUMS = [[0.5, 0.5 + excess, 0.0] for excess in (0.995e-12, 1.1e-12)]
 URNS = [[], [0], [3, 4], [3, -1], [2**62, 2**62], [2**60, 1]]
 
@@ -147,8 +149,7 @@ def test_odd_rows_give_numpys_value_or_its_kind_of_error(probe):
 )
 def test_a_bad_draw_takes_nothing_and_raises_on_release(probe, name, arguments, left, message):
     ours, untouched = generators = both()
-    out = probe.call(nnbitgen.default_rng(), name, *arguments, count=0) if "fill" not in name else None
-    out, seen = np.full(3, 77, "i8" if out is None else out.dtype), []
+    out, seen = np.full(3, 77, DTYPES.get(DECLARED[name][0], "i8")), []
     with pytest.raises(ValueError, match=message):
         probe.call(ours, name, *arguments, count=3, out=out, meanwhile=seen.append)
     np.testing.assert_array_equal(out, [left] * 3)
@@ -194,8 +195,8 @@ def test_it_takes_our_bit_generators_bare_or_wrapped_and_no_others(probe):
 
 @pytest.mark.parametrize("name", ["uint64", "uint64_fill", "random", "random_fill"])
 def test_a_draw_past_the_lap_raises(probe, name):
-    source = nnbitgen.bit_generator(shift_register(15, 1))(0)
-    lap, seen = (2**15 - 1) // 64, []
+    source = nnbitgen.bit_generator(shift_register(17, 3))(0)
+    lap, seen = (2**17 - 1) // 64, []
     probe.call(source, name, count=lap, meanwhile=seen.append)
     with pytest.raises(RuntimeError, match="lap"):
         probe.call(source, name, count=2, meanwhile=seen.append)

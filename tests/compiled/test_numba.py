@@ -196,8 +196,8 @@ def test_errors_can_be_caught_and_odd_parameters_give_numpys_values():
 
 
 def test_a_draw_past_the_lap_raises():
-    rng = nnbitgen.Generator(nnbitgen.bit_generator(shift_register(15, 1))(0))
-    rng.random((2**15 - 1) // 64 - 3)
+    rng = nnbitgen.Generator(nnbitgen.bit_generator(shift_register(17, 3))(0))
+    rng.random((2**17 - 1) // 64 - 3)
     risky(rng, 1, 1.0)
     with pytest.raises(RuntimeError, match="lap"):
         risky(rng, 0, 1.0)
@@ -284,7 +284,9 @@ def test_a_race_on_one_generator_gives_values_in_range():
 
     rng, results, orders = nnbitgen.default_rng(1), [], [np.arange(99) for _ in range(3)]
     function(rng, orders[0])
-    threads = [threading.Thread(target=lambda x=x: results.append(function(rng, x))) for x in orders]
+    threads = [
+        threading.Thread(target=lambda x=x: results.append(function(rng, x))) for x in orders
+    ]
     for action in threading.Thread.start, threading.Thread.join:
         for thread in threads:
             action(thread)
