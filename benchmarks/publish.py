@@ -37,7 +37,7 @@ def main() -> None:
             measured = output(command)
             before, rest = PAGE.read_text("utf-8").split(opening)
             after = rest[rest.index("<!-- end -->") :]
-            page = f"{before}{opening}\n{measured}\n\n{after}"
+            page = f"{before}{opening}{measured}\n{after}"
             PAGE.write_text(re.sub(r"(?m)^Measured on .*", describe_machine, page), "utf-8")
 
 
