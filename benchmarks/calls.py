@@ -119,8 +119,9 @@ def compare_singles(names: Sequence[str]) -> None:
 
 def compare_shapes(names: Sequence[str], most: int | None) -> None:
     calls = [call.strip() for line in SHAPES.strip().splitlines() for call in line.split(";")]
+    # Long turns: shuffling three rows may move none, and a short turn would count that luck.
     seconds = {
-        call: beside_numpy(f"rng.{call}", rounds=7, **arguments())
+        call: beside_numpy(f"rng.{call}", rounds=3, turn=0.015, **arguments())
         for call in calls
         if wanted(call, names)
     }

@@ -53,11 +53,13 @@ def best_seconds(job: Callable[[], object], budget: float = 0.1) -> float:
     return race({job: timer(job)}, budget=budget)[job]
 
 
-def beside_numpy(statement: str, rounds: int = 15, **names: Any) -> tuple[float, float]:
+def beside_numpy(
+    statement: str, rounds: int = 15, turn: float = 3e-4, **names: Any
+) -> tuple[float, float]:
     """Return a statement's seconds with our default generator as `rng`, and with NumPy's."""
     makers = (nnbitgen.default_rng, np.random.default_rng)
     timers = {make: timer(statement, rng=make(1), np=np, **names) for make in makers}
-    ours, numpys = race(timers, rounds, turn=3e-4, budget=0.05).values()
+    ours, numpys = race(timers, rounds, turn, budget=0.05).values()
     return ours, numpys
 
 
