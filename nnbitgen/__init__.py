@@ -22,6 +22,8 @@ from nnbitgen.generators._neural import NeuralBitGen
 
 if TYPE_CHECKING:
     from nnbitgen import networks
+    from nnbitgen._methods.patch import patch_numpy_random
+    from nnbitgen._methods.random_state import RandomState
     from nnbitgen.distinguisher import distinguish, recover
     from nnbitgen.generators import (
         CombinedShiftRegister75,
@@ -43,6 +45,7 @@ __all__ = [
     "NeuralBitGen",
     "Orthogonal66",
     "PermutedMaximal37",
+    "RandomState",
     "XorParity40",
     "backend",
     "backends",
@@ -52,12 +55,16 @@ __all__ = [
     "fast_paths",
     "get_include",
     "networks",
+    "patch_numpy_random",
     "recover",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    # What only the study of networks needs is loaded on first use, to keep the import short.
+    # What only old-style code or the study of networks needs is loaded on first use, to keep the
+    # import short.
+    if name in ("RandomState", "patch_numpy_random"):
+        return getattr(importlib.import_module("nnbitgen._methods.patch"), name)
     if name == "networks":
         return importlib.import_module("nnbitgen.networks")
     if name in ("distinguish", "recover"):

@@ -29,11 +29,13 @@ typedef Progress (*Trials)(const uint64_t *words, size_t count, const void *sett
     DO(TRIANGULAR) DO(RAYLEIGH) DO(LAPLACE_INSIDE) DO(LAPLACE_OUTSIDE) DO(ODDS) DO(GAMMA_D)   \
     DO(GAMMA_C) DO(SMALL_GAMMA_TAIL) DO(SMALL_GAMMA_BASE) DO(GEOMETRIC_RATE)                  \
     DO(GEOMETRIC_INVERSE) DO(COUNT_AS_REAL) DO(LESSER_SHARE) DO(BINOMIAL_METHOD) DO(AS_DRAWN) \
-    DO(POISSON_EXPONENT)
+    DO(POISSON_EXPONENT) DO(POLAR_SQUARE) DO(POLAR_FACTOR) DO(POLAR_PAIRS) DO(COMPLEMENT)     \
+    DO(NEGATED_PRODUCT)
 #define EACH_TRIALS(DO)                                                                        \
     DO(OPEN_UNIT) DO(GAMMA) DO(GAMMA_32) DO(SMALL_GAMMA_DRAWS) DO(BETA) DO(F_RATIO)            \
     DO(STUDENT_T) DO(NONCENTRAL_CHISQUARE) DO(NONCENTRAL_F) DO(WALD) DO(GEOMETRIC) DO(POISSON) \
-    DO(BINOMIAL) DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK)
+    DO(BINOMIAL) DO(HYPERGEOMETRIC) DO(ZIPF) DO(POISSON_WALK) DO(POLAR) DO(POLAR_AND_UNITS)    \
+    DO(POLAR_GAMMA)
 #define FORMULA_NAME(name) name##_FORMULA,
 #define TRIALS_NAME(name) name##_TRIALS,
 enum { EACH_FORMULA(FORMULA_NAME) FORMULA_COUNT };
@@ -125,6 +127,10 @@ typedef struct {
 /* NumPy starts again ten deviations out, where under 1e-12 of the probability is left. */
 #define INVERSION_TAIL (1e-12 + 2 * INVERSION_MARGIN)
 #define MOST_INVERSION_STEPS 96
+
+/* The polar method's kernels write a column of each of the first three, for the points in the
+   circle. */
+enum { POLAR_X, POLAR_Y, POLAR_TRIAL, POLAR_LOG };
 
 #define NO_VALUE 128 /* added by a survey to the words of a rejected trial */
 

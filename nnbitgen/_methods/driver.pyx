@@ -350,6 +350,11 @@ cdef object draw_converted(
 
 cdef object draw(Engine engine, Path path, a, b, c, size, out):
     """Return the values, or None if they are NumPy's to draw. Spare parameters are ignored."""
+    return draw_with(engine, path, a, b, c, size, out, NULL)
+
+
+cdef object draw_with(Engine engine, Path path, a, b, c, size, out, void *context):
+    """As `draw`. A sampler with fewer than three parameters finds `context` in the third's cell."""
     if not engine.takes(path):
         return None
     cdef const Sampler *sampler = path.sampler
@@ -358,6 +363,7 @@ cdef object draw(Engine engine, Path path, a, b, c, size, out):
     cdef Extent extent
     call.length, extent.ndim = 1, 0
     memset(call.scalars, 0, sizeof(call.scalars))
+    call.scalars[2].reals = <double *>context
     first = second = third = True
     if kinds[0]:
         first = read_argument(a, kinds[0], 0, &call)

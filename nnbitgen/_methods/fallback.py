@@ -1,8 +1,9 @@
-"""The class whose methods run when arguments are not plainly valid, so that errors are NumPy's.
+"""The classes whose methods run when arguments are not plainly valid, so that errors are NumPy's.
 
-It is looked up at each call: the tests replace it, to show that a value was ours.
+They are looked up at each call: the tests replace them, to show that a value was ours.
 """
 
 import numpy as np
 
 Numpys = np.random.Generator
+Legacy = np.random.RandomState

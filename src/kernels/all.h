@@ -11,6 +11,7 @@
 #include "counts.h"
 #include "gamma.h"
 #include "integers.h"
+#include "legacy.h"
 #include "networks.h"
 #include "neural.h"
 #include "poisson.h"

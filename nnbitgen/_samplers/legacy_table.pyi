@@ -1,0 +1,3 @@
+from nnbitgen._samplers.table import Entry
+
+SAMPLERS: dict[str, Entry]

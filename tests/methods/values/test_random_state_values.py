@@ -1,0 +1,176 @@
+"""RandomState gives the values and the state of NumPy's class, by its own samplers."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nnbitgen
+from legacy_oracle import (
+    ACCELERATED,
+    LegacyPair,
+    LegacyScriptedPair,
+    check_paths,
+    own_methods_only,
+)
+from nnbitgen._samplers.numpys import deferrals
+from oracle import EDGES
+from regimes import EXTREMES, REGIMES, regime
+from scripted import UNITS, bisect, word_of
+
+WIDE_LONG = np.dtype("long").itemsize == 8
+RENAMED = {"integers": "randint", "random": "random_sample"}
+
+
+def for_random_state(regimes):
+    renamed = [each._replace(method=RENAMED.get(each.method, each.method)) for each in regimes]
+    return [
+        each._replace(options={"dtype": np.int64} | each.options) if each.method == "randint" else each
+        for each in renamed
+        if hasattr(np.random.RandomState, each.method)
+        and not {"method", "endpoint"} & set(each.options)
+        and each.options.get("dtype") is not np.float32
+    ]  # fmt: skip
+
+
+EVERY = for_random_state(REGIMES)
+OURS = [
+    each
+    for each in EVERY
+    if each.method in ACCELERATED and (WIDE_LONG or each.branch != "BTPE, mean above 300")
+] + [
+    regime("randint", "C longs", [(-1000, 0), (1, 10**9)]),
+    regime("uniform", "either order", [(-5.0, 5.0), (-5.0, 5.0)]),
+    regime("binomial", "often nothing", lambda d: (d.whole(0, 3), d.whole(0, 2) / 2)),
+    regime("standard_gamma", "often negative roots", [(1.0001, 1.01)]),
+]
+# Sparse choices permute the whole population.
+OURS = [each for each in OURS if "sparse" not in each.branch]
+
+
+def test_every_method_is_in_use():
+    assert all(check_paths().values())
+
+
+@pytest.mark.parametrize("case", OURS, ids=str)
+def test_each_regime(case):
+    pair, parameters = LegacyPair(1), np.random.default_rng(2)
+    with own_methods_only():
+        for size in [None, 1, 5, 13, 129, 600, 2501]:
+            for arrays in {False, case.takes_arrays and size is not None}:
+                if size is None and case.options.get("replace") is False:
+                    continue
+                args, options = case.call(parameters, size, arrays)
+                pair.check_valid(case.method, *args, **options)
+                pair.check_valid("standard_normal")
+
+
+@pytest.mark.parametrize("case", for_random_state(EXTREMES), ids=str)
+def test_extreme_parameters(case):
+    if case.method not in ACCELERATED:
+        pytest.skip("NumPy's own method")
+    if case.method == "binomial" and "huge" in case.branch:
+        pytest.skip("NumPy's own method, which can take for ever here")
+    pair, parameters = LegacyPair(3), np.random.default_rng(4)
+    for size, arrays in (None, False), (300, False), (300, case.takes_arrays):
+        args, options = case.call(parameters, size, arrays)
+        pair.check(case.method, *args, **options)
+
+
+SIZES = st.sampled_from([1, 2, 3, (2, 3), *EDGES[:-1]])
+NO_CACHE = [case for case in EVERY if case.method in ("wald", "noncentral_f", "vonmises")]
+
+
+@given(st.integers(0, 2**32), st.lists(st.tuples(st.sampled_from(OURS + NO_CACHE), SIZES)))
+def test_sequences_of_calls_share_one_cache(seed, calls):
+    pair, parameters = LegacyPair(seed), np.random.default_rng(seed)
+    with own_methods_only():
+        for case, size in calls:
+            arrays = case.takes_arrays and bool(parameters.integers(2))
+            args, options = case.call(parameters, size, arrays)
+            # Reading the state empties the buffer, so it is compared only at the end.
+            assert not isinstance(pair.call(case.method, *args, **options)[0], type)
+            pair.call(["rand", "randn", "random"][parameters.integers(3)])
+    pair.check_state()
+
+
+@pytest.mark.parametrize("bit_generator", [nnbitgen.XorParity40, nnbitgen.CombinedShiftRegister75])
+def test_other_bit_generators_of_ours(bit_generator):
+    pair = LegacyPair(5, bit_generator)
+    with own_methods_only():
+        for method, *args in ("randn", 301), ("gamma", 2.5, 1.0, 301), ("poisson", 30.0, 301):
+            pair.check_valid(method, *args)
+
+
+@pytest.mark.parametrize("held", [0, 1, 7])
+@pytest.mark.parametrize("size", [None, 0, 1, 2, 40, 41])
+def test_a_cache_that_set_state_has_filled(held, size):
+    for method, *args in ("standard_normal",), ("standard_gamma", 3.0), ("standard_cauchy",):
+        pair = LegacyPair()
+        state = pair.numpys.get_state(legacy=False) | {"has_gauss": held, "gauss": 0.25}
+        pair.check("set_state", state)
+        with own_methods_only():
+            pair.check_valid(method, *args, size)
+
+
+# A method, its parameters, and whether a near tie is NumPy's to settle.
+THRESHOLDS = [
+    ("standard_normal", (), False),
+    ("standard_gamma", (1.2,), True),
+    ("standard_gamma", (0.4,), False),
+    ("beta", (0.5, 0.7), False),
+    ("poisson", (10.5,), True),
+    ("poisson", (9e6,), True),
+    ("binomial", (40, 0.2), True),
+    ("binomial", (10**6, 2e-5), True),
+    ("binomial", (70, 0.5), True),
+    ("binomial", (999, 0.7), True),
+]
+
+
+@pytest.mark.parametrize(("method", "args", "defers"), THRESHOLDS, ids=str)
+def test_words_at_numpys_thresholds(method, args, defers):
+    pair, chooser, asked = LegacyScriptedPair(), random.Random(f"{method}{args}"), []
+    with own_methods_only():
+        while len(asked) < 200:
+            words = [chooser.getrandbits(64) for _ in range(6)]
+            free = chooser.randrange(3)
+
+            def script(units, words=words, free=free):
+                word = word_of(min(max(units, 0), UNITS - 1))
+                return [*words[:free], word, *words[free + 1 :]]
+
+            def outcome(units, script=script):
+                value, index = pair.numpys.run(script(units), method, args)
+                return index, int(value) if value.dtype.kind == "i" else 0
+
+            threshold = bisect(outcome, chooser.randrange(UNITS), UNITS - 1)
+            if threshold is None:
+                continue
+            for offset in -(2**30), -(2**8), -1, 0, 2**8, 2**30:
+                near = script(threshold + offset)
+                asked.append(pair.check(near, method, args))
+                pair.check(near, method, args, size=400)
+                pair.check(near, method, [np.full(40, each) for each in args])
+    assert any(asked) == defers
+
+
+def test_the_centre_of_the_circle_is_rejected():
+    pair, centre = LegacyScriptedPair(), [word_of(UNITS // 2)] * 2
+    with own_methods_only():
+        for size in None, 99:
+            pair.check(centre, "standard_normal", (), size=size)
+            pair.check(centre, "standard_gamma", (2.0,), size=size)
+
+
+@pytest.mark.parametrize(
+    ("method", "args"), [("binomial", (400, 0.5)), ("binomial", (2000, 0.1)), ("poisson", (9e8,))]
+)
+def test_long_fills_meet_the_near_ties_where_generator_differs(method, args):
+    pair = LegacyPair(4)
+    with own_methods_only():
+        before = deferrals()
+        pair.check_valid(method, *args, 500_000)
+    assert deferrals() > before
