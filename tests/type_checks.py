@@ -68,3 +68,17 @@ def mistakes() -> None:
     default_rng(1.5)  # type: ignore[call-overload]
     default_rng(1).no_such_method()  # type: ignore[union-attr]
     default_rng(1).spawn(2)[0].bytes("many")  # type: ignore[arg-type]
+
+
+def old_style(
+    words: NDArray[np.uint32], either: int | None, stock: np.random.RandomState
+) -> list[np.random.RandomState]:
+    rs: np.random.RandomState = nnbitgen.RandomState(np.random.PCG64(1))
+    for each in (nnbitgen.RandomState(words), nnbitgen.RandomState(seed=either)):
+        each.seed((np.uint32(1), np.uint32(2)))
+        each.set_state(stock.get_state(legacy=False))
+    with nnbitgen.patch_numpy_random([1, 2]) as patched:
+        np.sqrt(patched.rand(3))
+        patched.no_such_method()  # type: ignore[attr-defined]
+    nnbitgen.RandomState(1.5)  # type: ignore[arg-type]
+    return [rs, stock, patched]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nnbitgen._methods.random_state import RandomState
+from nnbitgen._methods.stand_in import StandIn
 
 if TYPE_CHECKING:
     from nnbitgen._stream.base import _Seed
@@ -61,8 +62,9 @@ class Patch:
 
         _make_global(random_state)
         _share_stream(random_state._bit_generator)
-        _FUNCTIONS.update({name: getattr(random_state, name) for name in _NAMES})
-        _FUNCTIONS.update(seed=seed, set_state=set_state)
+        functions = {name: getattr(random_state, name) for name in _NAMES}
+        for name, function in (functions | {"seed": seed, "set_state": set_state}).items():
+            _FUNCTIONS[name] = StandIn(function, _MTRAND[name], random_state)
 
     def __enter__(self) -> RandomState:
         return self.random_state

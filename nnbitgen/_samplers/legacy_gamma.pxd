@@ -134,7 +134,8 @@ cdef inline size_t gammas_in_buffer(
         memcpy(batch.words + 2 * i, words + 2 * places[i] + 2, 2 * sizeof(uint64_t))
     while used < 2 * points and done < count:
         made = kernels.trials[<int>POLAR_GAMMA_TRIALS](
-            <uint64_t *>batch.normals + used, min(2 * points - used, count - done), inputs, done, out
+            <uint64_t *>batch.normals + used, min(2 * points - used, count - done), inputs, done,
+            out,
         ).made
         used, done = used + made, done + made
         if used == 2 * points or done == count:

@@ -21,8 +21,8 @@ from nnbitgen import NeuralBitGen, RandomState
 from oracle import Made
 
 ODD = [
-    None, True, 0, 1, 3, -1, 0.0, -0.0, 0.5, 2.0, -1.5, np.nan, "3", 1j, [], (), [2], (2, 3), [[1], [2]],
-    [0.25, 0.75], [0.5, -0.5], [1, [2]], range(3), ["a", "bc"], np.int8(3), np.uint64(2),
+    None, True, 0, 1, 3, -1, 0.0, -0.0, 0.5, 2.0, -1.5, np.nan, "3", 1j, [], (), [2], (2, 3),
+    [0.25, 0.75], [[1], [2]], [0.5, -0.5], range(3), ["a", "bc"], np.int8(3), np.uint64(2),
     np.float32(0.5), np.array(3), np.array(0.5), np.arange(3), np.eye(2), np.zeros((2, 0)),
     np.array([None, 1]), np.arange(3, dtype=">i4"), int, bool, "u1", ">i4",
 ]  # fmt: skip
@@ -106,7 +106,9 @@ def test_a_copy_is_whole(make, clone):
     rs.randn()
     other = clone(rs)
     assert type(other) is type(rs)
-    assert [getattr(other, name, None) for name in ("tag", "slot")] == [getattr(rs, "tag", None)] * 2
+    assert [getattr(other, name, None) for name in ("tag", "slot")] == [
+        getattr(rs, "tag", None)
+    ] * 2
     with own_methods_only():
         assert other.randn(9).tolist() == rs.randn(9).tolist()
 
@@ -159,7 +161,10 @@ def test_shuffles_of_odd_layouts():
         pair.ours.shuffle(ours)
         pair.numpys.shuffle(numpys)
         assert ours.base.tolist() == numpys.base.tolist()
-    for made in Made(lambda: np.broadcast_arrays(np.arange(3), np.eye(3))[0]), Made(np.ma.arange, 5):
+    for made in (
+        Made(lambda: np.broadcast_arrays(np.arange(3), np.eye(3))[0]),
+        Made(np.ma.arange, 5),
+    ):
         pair.check("shuffle", made)
         pair.check("permutation", made)
 

@@ -1,5 +1,9 @@
 """patch_numpy_random, with the real SciPy and scikit-learn."""
 
+# ruff: noqa: NPY002
+
+import inspect
+import pickle
 import subprocess
 import sys
 
@@ -10,6 +14,10 @@ from legacy_oracle import own_methods_only
 from nnbitgen import NeuralBitGen, RandomState, patch_numpy_random
 
 
+def identities():
+    return {name: id(value) for name, value in vars(np.random).items()}
+
+
 def test_a_block_points_the_functions_at_one_generator():
     stock, expected = np.random.RandomState, RandomState(1)
     with patch_numpy_random(1) as rs, own_methods_only():
@@ -17,6 +25,13 @@ def test_a_block_points_the_functions_at_one_generator():
         assert np.random.RandomState is stock
         assert (np.random.randn(), np.random.ranf()) == (expected.randn(), expected.rand())
         assert np.random.get_bit_generator() is rs._bit_generator
+
+
+def test_its_functions_take_keywords_and_pickle():
+    with patch_numpy_random(1):
+        assert [*inspect.signature(np.random.normal).parameters] == ["loc", "scale", "size"]
+        copied = pickle.loads(pickle.dumps(np.random.normal))
+        assert np.random.normal(1, size=2).tolist() == copied(1, size=2).tolist()
 
 
 def test_seed_get_state_and_set_state_act_on_it():
@@ -33,22 +48,22 @@ def test_seed_get_state_and_set_state_act_on_it():
 def test_blocks_restore_everything_when_nested_or_after_an_error():
     np.random.seed(3)
     np.random.randn()
-    names, stock, expected = dict(vars(np.random)), np.random.RandomState(3), RandomState(1)
+    names, stock, expected = identities(), np.random.RandomState(3), RandomState(1)
     with patch_numpy_random(1):
         np.random.randn()
         with pytest.raises(ZeroDivisionError), patch_numpy_random(2):
             np.random.randn() / 0
         assert np.random.randn(3).tolist() == expected.randn(4)[1:].tolist()
-    assert vars(np.random) == names
+    assert identities() == names
     assert np.random.mtrand._rand is np.random.rand.__self__
     assert np.random.randn(3).tolist() == stock.randn(4)[1:].tolist()
 
 
 def test_a_bad_seed_changes_nothing():
-    names = dict(vars(np.random))
+    names = identities()
     with pytest.raises(ValueError, match="negative"):
         patch_numpy_random(-1)
-    assert vars(np.random) == names
+    assert identities() == names
 
 
 def test_a_function_that_was_imported_earlier_follows_the_seed():
@@ -110,3 +125,18 @@ def test_scikit_learn_takes_it_clones_it_and_follows_the_patch():
     cloned = base.clone(cluster.KMeans(random_state=RandomState(1))).random_state
     assert type(cloned) is RandomState
     assert centres(cloned) == expected
+
+
+def test_numba_compiles_np_random_during_a_patch_and_after_it():
+    pytest.importorskip("numba")
+    code = """
+import numba, numpy as np, nnbitgen
+def draw():
+    np.random.seed(1)
+    return np.random.rand()
+for _ in range(2):  # Numba first compiles during the first patch
+    with nnbitgen.patch_numpy_random(2):
+        during = numba.njit(draw)()
+    assert during == numba.njit(draw)() == draw()
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -25,29 +25,37 @@ RENAMED = {"integers": "randint", "random": "random_sample"}
 
 
 def for_random_state(regimes):
-    renamed = [each._replace(method=RENAMED.get(each.method, each.method)) for each in regimes]
-    return [
-        each._replace(options={"dtype": np.int64} | each.options) if each.method == "randint" else each
-        for each in renamed
-        if hasattr(np.random.RandomState, each.method)
-        and not {"method", "endpoint"} & set(each.options)
-        and each.options.get("dtype") is not np.float32
-    ]  # fmt: skip
+    for case in regimes:
+        method, options = RENAMED.get(case.method, case.method), case.options
+        only_generators = {"method", "endpoint"} & set(options) or np.float32 in [
+            options.get("dtype")
+        ]
+        if method in ACCELERATED and not only_generators:
+            wide = {"dtype": np.int64} if method == "randint" else {}
+            yield case._replace(method=method, options=wide | options)
 
 
-EVERY = for_random_state(REGIMES)
+def takes_arrays(case):
+    return case.takes_arrays and case.method != "multinomial"
+
+
+# A sparse choice permutes the whole population.
+LEFT_OUT = ["no replacement, sparse"] + ([] if WIDE_LONG else ["BTPE, mean above 300"])
 OURS = [
-    each
-    for each in EVERY
-    if each.method in ACCELERATED and (WIDE_LONG or each.branch != "BTPE, mean above 300")
-] + [
+    *(case for case in for_random_state(REGIMES) if case.branch not in LEFT_OUT),
     regime("randint", "C longs", [(-1000, 0), (1, 10**9)]),
     regime("uniform", "either order", [(-5.0, 5.0), (-5.0, 5.0)]),
     regime("binomial", "often nothing", lambda d: (d.whole(0, 3), d.whole(0, 2) / 2)),
+    regime("geometric", "either method", [(0.05, 1.0)]),
     regime("standard_gamma", "often negative roots", [(1.0001, 1.01)]),
 ]
-# Sparse choices permute the whole population.
-OURS = [each for each in OURS if "sparse" not in each.branch]
+INHERITED = [case for case in REGIMES if case.method in ("wald", "noncentral_f", "zipf")]
+# NumPy's own method takes huge numbers of trials, and can take for ever over them.
+FAR = [
+    case
+    for case in for_random_state(EXTREMES)
+    if "nomial" not in case.method or "huge" not in case.branch
+]
 
 
 def test_every_method_is_in_use():
@@ -59,7 +67,7 @@ def test_each_regime(case):
     pair, parameters = LegacyPair(1), np.random.default_rng(2)
     with own_methods_only():
         for size in [None, 1, 5, 13, 129, 600, 2501]:
-            for arrays in {False, case.takes_arrays and size is not None}:
+            for arrays in {False, takes_arrays(case) and size is not None}:
                 if size is None and case.options.get("replace") is False:
                     continue
                 args, options = case.call(parameters, size, arrays)
@@ -67,28 +75,23 @@ def test_each_regime(case):
                 pair.check_valid("standard_normal")
 
 
-@pytest.mark.parametrize("case", for_random_state(EXTREMES), ids=str)
+@pytest.mark.parametrize("case", FAR, ids=str)
 def test_extreme_parameters(case):
-    if case.method not in ACCELERATED:
-        pytest.skip("NumPy's own method")
-    if case.method == "binomial" and "huge" in case.branch:
-        pytest.skip("NumPy's own method, which can take for ever here")
     pair, parameters = LegacyPair(3), np.random.default_rng(4)
-    for size, arrays in (None, False), (300, False), (300, case.takes_arrays):
+    for size, arrays in (None, False), (300, False), (300, takes_arrays(case)):
         args, options = case.call(parameters, size, arrays)
         pair.check(case.method, *args, **options)
 
 
 SIZES = st.sampled_from([1, 2, 3, (2, 3), *EDGES[:-1]])
-NO_CACHE = [case for case in EVERY if case.method in ("wald", "noncentral_f", "vonmises")]
 
 
-@given(st.integers(0, 2**32), st.lists(st.tuples(st.sampled_from(OURS + NO_CACHE), SIZES)))
+@given(st.integers(0, 2**32), st.lists(st.tuples(st.sampled_from(OURS + INHERITED), SIZES)))
 def test_sequences_of_calls_share_one_cache(seed, calls):
     pair, parameters = LegacyPair(seed), np.random.default_rng(seed)
     with own_methods_only():
         for case, size in calls:
-            arrays = case.takes_arrays and bool(parameters.integers(2))
+            arrays = takes_arrays(case) and bool(parameters.integers(2))
             args, options = case.call(parameters, size, arrays)
             # Reading the state empties the buffer, so it is compared only at the end.
             assert not isinstance(pair.call(case.method, *args, **options)[0], type)
@@ -123,6 +126,8 @@ THRESHOLDS = [
     ("beta", (0.5, 0.7), False),
     ("poisson", (10.5,), True),
     ("poisson", (9e6,), True),
+    ("geometric", (0.4,), True),
+    ("geometric", (0.1,), False),
     ("binomial", (40, 0.2), True),
     ("binomial", (10**6, 2e-5), True),
     ("binomial", (70, 0.5), True),
@@ -174,3 +179,12 @@ def test_long_fills_meet_the_near_ties_where_generator_differs(method, args):
         before = deferrals()
         pair.check_valid(method, *args, 500_000)
     assert deferrals() > before
+
+
+@pytest.mark.parametrize(
+    ("n", "chances"),
+    [(0, [0.5, 0.5]), (9, [0, 0.5, 0.5]), (9, [0.5, 0.5, 0]), (9, [1, 0]), (9, [1])],
+)
+def test_multinomial_rows_with_nothing_to_draw(n, chances):
+    """NumPy 2.5 began to take a word for these."""
+    LegacyPair().check_valid("multinomial", n, chances, 99)

@@ -1,0 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
+class StandIn:
+    def __init__(self, function: Callable[..., Any], original: object, owner: object) -> None: ...
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
