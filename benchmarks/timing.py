@@ -33,19 +33,19 @@ def race(
     """Return each one's best seconds a call.
 
     The contenders take turns of about `turn` seconds, so that a noisy spell slows all alike.
-    Each starts with one more call, and drops out when its calls have taken `budget` seconds.
+    Each warms up with one call, and drops out when its calls have taken `budget` seconds.
     """
-    best = {key: contender.timeit(1) for key, contender in timers.items()}
-    spent = dict(best)
+    first = {key: contender.timeit(1) for key, contender in timers.items()}
+    spent, best = dict(first), {}
     for done in range(rounds):
         for key, contender in timers.items():
             # A quick first call may have paid for imports or checks, so it never stands alone.
             if spent[key] < budget or (done == 0 and spent[key] < 0.1):
-                calls = max(1, int(turn / max(best[key], 1e-8)))
+                calls = max(1, int(turn / max(best.get(key, first[key]), 1e-8)))
                 seconds = contender.timeit(calls)
                 spent[key] += seconds
-                best[key] = min(best[key], seconds / calls)
-    return best
+                best[key] = min(best.get(key, math.inf), seconds / calls)
+    return first | best
 
 
 def best_seconds(job: Callable[[], object], budget: float = 0.1) -> float:
