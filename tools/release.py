@@ -15,6 +15,7 @@ from numpy_range import OLDEST_NUMPY
 
 WHEELHOUSE = ROOT / "wheelhouse"
 LAST_NUMPY_WITH_A_PLAIN_LOCK = "2.3.*"
+IS_INSTALLED = "'site-packages' in nnbitgen.__file__"
 
 
 def main(arguments: list[str]) -> None:
@@ -32,7 +33,9 @@ def main(arguments: list[str]) -> None:
         tests = arguments or [VALUE_TESTS, "tests/test_contract.py", "tests/test_threads.py"]
         for version in (OLDEST_NUMPY, LAST_NUMPY_WITH_A_PLAIN_LOCK):
             pip(f"numpy=={version}", *environment.requirements("values"), "cffi", python=python)
-            pytest([python], "'site-packages' in nnbitgen.__file__", *tests)
+            pytest([python], IS_INSTALLED, *tests)
+        pip(*environment.BUILD_REQUIREMENTS, python=python)
+        pytest([python], IS_INSTALLED, "tests/compiled/test_examples.py")
         if shutil.which("qemu-x86_64"):
             emulation.without_avx(python, "tests/test_neural_stream.py")
 

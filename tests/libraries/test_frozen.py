@@ -15,6 +15,7 @@ for name in nnbitgen.__all__:
         rng = pickle.loads(pickle.dumps(nnbitgen.Generator(getattr(np.random, name)(1))))
         print(name, rng.normal(size=3), rng.poisson(40, 3))
 print(nnbitgen.default_rng(1, threads=2).random(10**6).sum(), nnbitgen.fast_paths())
+print(nnbitgen.RandomState(1).randn(3))
 print(len(nnbitgen.networks.maximal(6)))
 print(bool(nnbitgen.distinguish(np.random.default_rng(1).random(600) < 0.5, 5)))
 with open(sys.argv[1], "rb") as old:

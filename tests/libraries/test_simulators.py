@@ -143,10 +143,5 @@ def test_qutip_takes_our_bit_generator_by_name():
 
 
 def test_emcee_needs_numpys_own_global_state():
-    usual = np.random.get_bit_generator()
-    np.random.set_bit_generator(NeuralBitGen(1))
-    try:
-        with pytest.raises(ValueError, match="MT19937"):
-            emcee.EnsembleSampler(8, 2, np.sum)
-    finally:
-        np.random.set_bit_generator(usual)
+    with nnbitgen.patch_numpy_random(), pytest.raises(ValueError, match="MT19937"):
+        emcee.EnsembleSampler(8, 2, np.sum)
