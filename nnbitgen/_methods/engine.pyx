@@ -189,7 +189,7 @@ cdef class Engine:
     cdef int run(self, Job *job, void *out, size_t count) except -1:
         """Write `count` items. Array parameters are contiguous."""
         cdef bint alike = job.settings != NULL if job.sampler != NULL else job.item_bits != 0
-        return self.run_in_grains(job, out, count, alike)
+        return self.run_in_grains(job, out, count, alike and not is_laborious(job))
 
     cdef int run_in_grains(self, Job *job, void *out, size_t count, size_t grain) except -1:
         """As `run`, for a job that keeps nothing but its place in the stream from each multiple

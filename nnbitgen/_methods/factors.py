@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 MOST_REMEMBERED = 8
 MOST_BYTES = 32 << 20  # in all: enough for one covariance of 1,400 rows and its factor
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating[Any]]
 # Returns what multiplies rows of standard normals, and whether the covariance passes at `tol`.
 Method = Callable[[Matrix, float | None], tuple[Matrix, bool]]
 
@@ -55,7 +55,9 @@ def factor_of(covariance: Matrix, method: Method, tol: float | None) -> Matrix |
         found = _factored(covariance, key)
     if not recent or found is not recent[0]:
         _recent = _within_limits([found, *(other for other in recent if other is not found)])
-    if found.faults and any(np.geterr()[fault] != "ignore" for fault in found.faults):
+    if found.faults and any(
+        fault in found.faults and action != "ignore" for fault, action in np.geterr().items()
+    ):
         return None
     return found.factor
 

@@ -7,11 +7,11 @@ cdef enum:
     MOST_THREADS = 1024
     # How long a fill goes without hearing signals. Taking the GIL back can cost milliseconds.
     SPELL_NS = 200_000_000
-    STRETCH_BYTES = 1 << 20
+    STRETCH_BYTES = 1 << 21
 
 cdef struct Sharing:
     int threads
-    size_t stretch_bytes  # each thread's buffer; the other sizes follow from it
+    size_t stretch_bytes  # the most in each thread's buffer; the other sizes follow from it
     size_t shared  # items so far that threads have shared out
     size_t redone  # those of them that were drawn again after a bad guess
 

@@ -47,6 +47,7 @@ cdef extern from "pythread.h":
 cdef enum:
     EXACT_STEP = 512  # so many items end on a whole word and a cache line
     LEAST_BUFFERED_ITEMS = 256
+    LEAST_STRETCHES = 4  # for each thread: new memory costs more than a skip
 
 cdef object affinity = getattr(os, "sched_getaffinity", None)
 cdef object cpu_count = getattr(os, "process_cpu_count", os.cpu_count)
@@ -258,14 +259,14 @@ cdef size_t plan_exact(Team *team, const Sharing *sharing, Job *job) except? 0:
     """Return how many threads should work."""
     cdef size_t bits = job.item_bits, size = sharing.stretch_bytes
     # A smaller share is done before a thread has started and skipped to it.
-    cdef size_t threads = threads_for(sharing, team.count / 64.0 * bits / size)
+    cdef size_t threads = threads_for(sharing, team.count / 64.0 * bits / (size // 2))
     if threads < 2:
         return 1
     team.grain = max(32 // bits, <size_t>1)
     if not start_alone(team, job, 32 // bits if team.origin.has_half else 0):
         return 1
     team.words_an_item = bits / 64.0
-    team.stretch_items = max(2 * size // max(job.item_size, bits // 8), <size_t>(4 * EXACT_STEP))
+    team.stretch_items = max(size // max(job.item_size, bits // 8), <size_t>(4 * EXACT_STEP))
     return threads
 
 
@@ -273,18 +274,21 @@ cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0
     """Return how many threads should work."""
     cdef size_t size = sharing.stretch_bytes
     team.capacity = size // job.item_size
-    if team.capacity < LEAST_BUFFERED_ITEMS or team.count < team.capacity // 4:
+    if team.capacity < LEAST_BUFFERED_ITEMS or team.count < team.capacity // 8:
         return 1
     # A sampler with a workspace carries more than its place from item to item.
-    if not start_alone(team, job, team.capacity // 32) or job.workspace != NULL:
+    if not start_alone(team, job, max(team.capacity // 64, <size_t>32)) or job.workspace != NULL:
         return 1
     team.count -= team.grain  # a reading may take the rejected trials of the item after it
-    cdef size_t threads = threads_for(sharing, team.count * team.words_an_item / (size // 2))
+    # Integers take hardly longer to draw than to copy, so they need a larger share.
+    cdef size_t least_words = size // 4 if job.sampler != NULL else size
+    cdef size_t threads = threads_for(sharing, team.count * team.words_an_item / least_words)
     if threads < 2:
         return 1
     # A stretch fits the buffer, and is short even for a slow generator. Threads get equally many.
     cdef size_t most = <size_t>min(team.capacity * 0.875, size / 4.0 / team.words_an_item) + 1
-    team.stretch_items = team.count // (threads * (team.count // (threads * most) + 1))
+    cdef size_t stretches = max(team.count // (threads * most) + 1, <size_t>LEAST_STRETCHES)
+    team.stretch_items = team.count // (threads * stretches)
     # Where all trials, or all items, take the same number of words, only a multiple ever meets.
     cdef uint64_t step = 12 * max(<uint64_t>(team.words_an_item + 0.5), <uint64_t>1)
     team.stretch_words = (<uint64_t>(team.stretch_items * team.words_an_item) // step + 1) * step

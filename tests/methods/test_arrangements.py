@@ -269,7 +269,8 @@ def work(rng, n):
     rng.integers(1000, size=n), rng.integers(np.arange(1, 999), dtype="i2"), rng.bytes(n)
     rng.shuffle(list(range(9999))), rng.shuffle(np.zeros((99, 99))), rng.permutation(9999)
     rng.permuted(np.zeros((99, 99)), axis=1), rng.choice(np.zeros(5), n, p=[0.2] * 5)
-    rng.choice(20000, 9999, False), rng.choice(9999, 5000, False), rng.choice(2, 2, False, [0.5] * 2)
+    rng.choice(20000, 9999, False), rng.choice(9999, 5000, False)
+    rng.choice(2, 2, False, [0.5, 0.5])
     rng.standard_normal(n), rng.poisson(30, n), rng.binomial(999, 0.4, n), rng.beta(2, 3, n)
     print("done")
 

@@ -67,7 +67,8 @@ def test_ctrl_c_over_a_slow_generator(call):
 def test_ctrl_c_on_several_threads(method):
     rng, out = nnbitgen.Generator(Orthogonal66(1), threads=2), np.zeros(5 * N)
     assert interrupted(rng, lambda: getattr(rng, method)(out=out))
-    assert rng._engine.sharing["shared"] and not out[-1]
+    assert rng._engine.sharing["shared"]
+    assert not out[-1]
     # What was written is the start of the true sequence.
     written, alone = np.count_nonzero(out), nnbitgen.Generator(Orthogonal66(1))
     assert np.array_equal(out[:written], getattr(alone, method)(written))

@@ -100,7 +100,8 @@ def test_whole_numbers_and_choices(spare_half):
         if pair.ours.bit_generator.state["has_uint32"] != spare_half:
             pair.call("random", dtype=np.float32)
         shared, redone = counted(pair, *call)
-        assert shared > 80_000 and redone < 0.1 * shared, call
+        assert shared > 80_000, call
+        assert redone < 0.1 * shared, call
 
 
 def test_what_must_go_in_order_is_not_shared():
@@ -128,7 +129,8 @@ def test_a_subclass_whose_new_takes_a_seed():
             return super().__new__(cls)
 
     pair = Pair(1, Seeded, threads=2)
-    assert counted(pair, "random", 2**21)[0] and counted(pair, "standard_normal", 2**21)[0]
+    assert counted(pair, "random", 2**21)[0]
+    assert counted(pair, "standard_normal", 2**21)[0]
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
@@ -150,7 +152,7 @@ def test_each_thread_needs_a_fixed_amount_of_memory(size):
     rng.standard_normal(out=out)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert 3 * 2**20 < peak < 3 * 1.25 * 2**20
+    assert 3 * 2**21 < peak < 3 * 1.125 * 2**21
 
 
 NO_THREADS = """
