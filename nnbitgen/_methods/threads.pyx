@@ -61,6 +61,7 @@ cdef struct Worker:
     Job own_job
     Stream *reader
     char *buffer
+    uint64_t run_up  # how many words before its stretch the present reading started
     PyThread_type_lock turn
     PyThread_type_lock finished
 
@@ -79,11 +80,10 @@ cdef struct Team:
     # For guessed stretches:
     uint64_t stretch_words
     size_t capacity  # of a buffer
-    uint64_t first_run_up
     # These, and `done`, belong to the worker whose turn it is.
     Mark mark  # where the items so far end
     size_t redone
-    uint64_t run_up  # how many words before its stretch a reading starts
+    uint64_t run_up  # for later readings
     bint stopped
     bint hopeless
 
@@ -122,8 +122,8 @@ cdef size_t join(Worker *worker, Mark entry, uint64_t end, size_t made) noexcept
     cdef size_t buffered = made, room = team.count - team.done
     cdef bint met = same_place(entry, team.mark)
     if not met:
-        team.hopeless = 8 * team.run_up > team.stretch_words
-        team.run_up *= 1 if team.hopeless else 4
+        team.hopeless = 8 * worker.run_up > team.stretch_words
+        team.run_up = max(team.run_up, 4 * worker.run_up)
     if not met or made > room:
         go_to(worker.reader, team.origin, team.mark)
         made, buffered = read(worker, end, team.out + team.done * worker.job.item_size, room), 0
@@ -136,7 +136,7 @@ cdef size_t join(Worker *worker, Mark entry, uint64_t end, size_t made) noexcept
 
 cdef void do_guessed_stretches(Worker *worker) noexcept nogil:
     cdef Team *team = worker.team
-    cdef uint64_t start = worker.number * team.stretch_words, run_up = team.first_run_up
+    cdef uint64_t start = worker.number * team.stretch_words
     cdef size_t made, size = worker.job.item_size, generous = team.stretch_items * 33 // 32
     cdef size_t room, before = worker.number * generous
     cdef bint stopped = False
@@ -145,7 +145,8 @@ cdef void do_guessed_stretches(Worker *worker) noexcept nogil:
     while not stopped:
         # The last stretch stops a little short, rather than draw more than will fit.
         room = min(team.capacity, team.count - min(before, team.count))
-        go_to(worker.reader, team.origin, with_half(team.origin, start - min(run_up, start)))
+        entry = with_half(team.origin, start - min(worker.run_up, start))
+        go_to(worker.reader, team.origin, entry)
         read(worker, start, worker.buffer, team.capacity)
         entry = mark_of(worker.reader)
         made = read(worker, start + team.stretch_words, worker.buffer, room)
@@ -153,7 +154,8 @@ cdef void do_guessed_stretches(Worker *worker) noexcept nogil:
         PyThread_acquire_lock(worker.turn, WAIT_LOCK)
         out = team.out + team.done * size
         made = 0 if team.stopped else join(worker, entry, start + team.stretch_words, made)
-        before, run_up, stopped = team.done + (team.size - 1) * generous, team.run_up, team.stopped
+        before, stopped = team.done + (team.size - 1) * generous, team.stopped
+        worker.run_up = team.run_up
         start += team.size * team.stretch_words
         PyThread_release_lock(team.workers[(worker.number + 1) % team.size].turn)
         memcpy(out, worker.buffer, made * size)
@@ -185,7 +187,7 @@ cdef void free_lock(PyThread_type_lock lock) noexcept:
 cdef bint hire(Team *team, Job *job) noexcept:
     """Add a worker. The first is the calling thread, which keeps its job."""
     cdef Worker *worker = &team.workers[team.size]
-    worker.team, worker.number = team, team.size
+    worker.team, worker.number, worker.run_up = team, team.size, team.run_up
     worker.reader, worker.turn, worker.finished = new_reader(team.origin), held_lock(), held_lock()
     worker.buffer = <char *>PyMem_RawMalloc(team.capacity * job.item_size)
     if not (worker.reader and worker.turn and worker.finished and worker.buffer):
@@ -274,10 +276,11 @@ cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0
     """Return how many threads should work."""
     cdef size_t size = sharing.stretch_bytes
     team.capacity = size // job.item_size
-    if team.capacity < LEAST_BUFFERED_ITEMS or team.count < team.capacity // 8:
+    cdef size_t first = max(team.capacity // 64, <size_t>32)
+    if team.capacity < LEAST_BUFFERED_ITEMS or team.count < 8 * first:
         return 1
     # A sampler with a workspace carries more than its place from item to item.
-    if not start_alone(team, job, max(team.capacity // 64, <size_t>32)) or job.workspace != NULL:
+    if not start_alone(team, job, first) or job.workspace != NULL:
         return 1
     team.count -= team.grain  # a reading may take the rejected trials of the item after it
     # Integers take hardly longer to draw than to copy, so they need a larger share.
@@ -292,7 +295,7 @@ cdef size_t plan_guessed(Team *team, const Sharing *sharing, Job *job) except? 0
     # Where all trials, or all items, take the same number of words, only a multiple ever meets.
     cdef uint64_t step = 12 * max(<uint64_t>(team.words_an_item + 0.5), <uint64_t>1)
     team.stretch_words = (<uint64_t>(team.stretch_items * team.words_an_item) // step + 1) * step
-    team.run_up = team.first_run_up = (team.stretch_words // 128 // step + 1) * step
+    team.run_up = (team.stretch_words // 128 // step + 1) * step
     return threads
 
 

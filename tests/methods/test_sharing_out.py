@@ -76,6 +76,24 @@ def test_guesses_meet(method, args, spare_half):
     assert redone < 0.15 * shared
 
 
+def test_first_guesses_that_all_miss_do_not_end_the_sharing():
+    shared, redone = counted(tiny(8, stretch_bytes=1 << 15), "standard_gamma", 900, 600_000)
+    assert redone
+    assert shared > 550_000
+
+
+@pytest.mark.parametrize("call", [("standard_cauchy",), ("beta", 2, 2)])
+def test_readings_that_stay_out_of_step_leave_the_rest_to_one_thread(call):
+    shared, redone = counted(tiny(2, stretch_bytes=1 << 15), *call, 500_000)
+    assert 0 < redone < shared < 200_000
+
+
+def test_a_few_long_rows():
+    pair = Pair(1, threads=2)
+    for size in (31, 32, 33, 256, 257, 1100):
+        pair.check_valid("dirichlet", np.ones(1024), size)
+
+
 def test_bad_guesses_cost_only_time():
     redone = [counted(tiny(3, seed, 4096), "beta", 40, 50, 9000)[1] for seed in range(50)]
     assert sum(count > 0 for count in redone) > 25
