@@ -68,13 +68,18 @@ def bytes_an_instance() -> int:
 
 def compare() -> None:
     def each(statement: str, *classes: type) -> list[float]:
-        timers = {cls: timer(statement, cls=cls, bg=cls(1), n=N, far=3**200) for cls in classes}
+        timers = {
+            cls: timer(statement, cls=cls, bg=cls(1), saved=cls(2).state, n=N, far=3**200)
+            for cls in classes
+        }
         return list(race(timers, rounds=100).values())
 
     cases = [
         ("`Generator.random`, ns a value", callback_seconds(), 1e9 / N),
         ("`random_raw`, ns a word", each("bg.random_raw(n)", NeuralBitGen, PCG64, SFC64), 1e9 / N),
         ("construction, µs", each("cls(12345)", NeuralBitGen, PCG64, SFC64), 1e6),
+        ("getting `state`, µs", each("bg.state", NeuralBitGen, PCG64, SFC64), 1e6),
+        ("setting `state`, µs", each("bg.state = saved", NeuralBitGen, PCG64, SFC64), 1e6),
         ("`advance(3**200)`, µs", each("bg.advance(far)", NeuralBitGen, PCG64), 1e6),
         ("`jumped()`, µs", each("bg.jumped()", NeuralBitGen, PCG64), 1e6),
     ]

@@ -1,107 +1,93 @@
-"""Times the thesis's five generators and `bit_generator`, each beside its target.
-
-Every case runs once in each round, so that a busy moment cannot favour one of them, and the
-best round counts.
-"""
+"""Times the thesis's five generators, and `bit_generator` over each family of networks."""
 
 import argparse
-from collections.abc import Callable
+import itertools
 
 import numpy as np
 
 import nnbitgen
-from nnbitgen.networks import thesis
-from timing import race, timer
+from nnbitgen.networks import combine, maximal, parity, permuted, shift_register, thesis
+from timing import figure, machine, print_table, race, timer, times
 
 CLASSES = [
+    np.random.PCG64,
+    nnbitgen.NeuralBitGen,
     nnbitgen.PermutedMaximal37,
     nnbitgen.CombinedShiftRegister75,
     nnbitgen.XorParity40,
     nnbitgen.Orthogonal66,
     nnbitgen.ManyVisible1184,
 ]
-# Whole blocks of every generator, so that no round lives off what an earlier one computed.
-ROUND_WORDS = 1 << 16
-NUMPY_TICKS = 2000
-SEEDS = 16
-
-# A case does some work, and says how many units that was.
-Case = Callable[[], int]
+# Whole blocks of every generator, so that no call lives off what an earlier one computed.
+WORDS = 1 << 16
 
 
-def raw_words(cls: type, count: int, request: int) -> Case:
-    generator = cls(0)
-    return lambda: sum(len(generator.random_raw(request)) for _ in range(0, count, request))
+def registers(*trinomials: tuple[int, int]) -> nnbitgen.networks.Network:
+    return combine(*itertools.starmap(shift_register, trinomials))
 
 
-def doubles(cls: type, count: int, request: int) -> Case:
-    rng, out = np.random.Generator(cls(0)), np.zeros(request)
-    return lambda: sum(len(rng.random(out=out)) for _ in range(0, count, request))
+def core_parity(n: int) -> nnbitgen.networks.Network:
+    return parity(permuted(maximal(n), np.random.default_rng(n).permutation(n)), range(5))
 
 
-def first_words(cls: type) -> Case:
-    return lambda: len([cls(seed).random_raw() for seed in range(SEEDS)])
+def the_five(rounds: int) -> None:
+    statements = ["bg.random_raw(n)", "rng.random(n)", "cls(next(seeds)).random_raw()"]
+    timers = {
+        (cls, statement): timer(
+            statement,
+            cls=cls,
+            bg=cls(0),
+            rng=np.random.Generator(cls(0)),
+            n=WORDS,
+            seeds=itertools.count(),
+        )
+        for cls in CLASSES
+        for statement in statements
+    }
+    seconds = race(timers, rounds)
+    units = [1e9 / WORDS, 1e9 / WORDS, 1e6]
+    rows = [
+        [f"`{cls.__name__}`"]
+        + [figure(seconds[cls, way] * unit) for way, unit in zip(statements, units, strict=True)]
+        for cls in CLASSES
+    ]
+    print_table(machine(), ["class", "ns a word", "ns a double", "µs to start"], rows)
 
 
-def numpy_ticks() -> Case:
-    network, start = nnbitgen.Orthogonal66(0).to_network()
-    weights, thresholds = network.weights.astype(float), network.thresholds.astype(float)
-
-    def run() -> int:
-        x = start.astype(float)
-        for _ in range(NUMPY_TICKS):
-            x = (weights @ x >= thresholds).astype(float)
-        return NUMPY_TICKS
-
-    return run
-
-
-def best_nanoseconds(cases: dict[tuple[str, str], Case], rounds: int) -> dict[tuple, float]:
-    seconds = race({key: timer(case) for key, case in cases.items()}, rounds)
-    return {key: 1e9 * seconds[key] / case() for key, case in cases.items()}
+def any_network(rounds: int) -> None:
+    # Each with the words in one call.
+    networks = {
+        "registers (11, 2), (25, 3), (29, 2)": (thesis.combined_shift_register_75(), WORDS),
+        "registers (89, 38), (127, 126), (521, 32)": (
+            registers((89, 38), (127, 126), (521, 32)),
+            WORDS,
+        ),
+        "the 37 neurons": (thesis.permuted_maximal_37(), WORDS // 16),
+        "the parity of a permuted core of 64": (core_parity(64), WORDS // 16),
+        "32 copies of the 37 neurons": (thesis.many_visible_1184(), WORDS // 16),
+        "the 66 neurons, on the general tick": (nnbitgen.Orthogonal66(0).to_network()[0], 256),
+    }
+    timers = {
+        name: timer("bg.random_raw(n)", bg=nnbitgen.bit_generator(network)(0), n=words)
+        for name, (network, words) in networks.items()
+    }
+    pcg64 = timer("bg.random_raw(n)", bg=np.random.PCG64(0), n=WORDS)
+    seconds = race({**timers, "PCG64": pcg64}, rounds)
+    ns = {name: 1e9 * seconds[name] / words for name, (_, words) in networks.items()}
+    yardstick = 1e9 * seconds["PCG64"] / WORDS
+    rows = [[name, figure(each), times(each / yardstick)] for name, each in ns.items()]
+    print_table(machine(), ["network", "ns a word", "of `PCG64`'s time"], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--request", type=int, default=ROUND_WORDS, help="words in one call")
+    tables = {"five": the_five, "networks": any_network}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", nargs="?", choices=tables, help="default: both")
+    parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
-
-    classes = {cls.__name__: cls for cls in [np.random.PCG64, nnbitgen.NeuralBitGen, *CLASSES]}
-    for name in ("permuted_maximal_37", "many_visible_1184"):
-        classes[f"bit_generator({name})"] = nnbitgen.bit_generator(getattr(thesis, name)())
-    cases = {("NumPy", "tick"): numpy_ticks()}
-    for name, cls in classes.items():
-        words = ROUND_WORDS // (16 if name.startswith("bit_generator") else 1)
-        cases[name, "raw"] = raw_words(cls, words, min(words, arguments.request))
-        cases[name, "double"] = doubles(cls, words, min(words, arguments.request))
-        cases[name, "first"] = first_words(cls)
-    ns = best_nanoseconds(cases, arguments.rounds)
-
-    print(f"back end: {nnbitgen.backend()}\n")
-    print(
-        f"{'':36}{'random_raw, ns':>16}{'Generator.random, ns':>22}{'seed and first word, us':>25}"
-    )
-    for name in classes:
-        raw, double, first = (ns[name, way] for way in ("raw", "double", "first"))
-        print(f"{name:36}{raw:16.2f}{double:22.2f}{first / 1000:25.0f}")
-
-    print(f"\n{'':36}{'measured':>10}{'target':>8}")
-    numpy_word = 64 * ns["NumPy", "tick"]
-    for name, measured, target, unit in [
-        ("PermutedMaximal37", ns["PermutedMaximal37", "raw"] / 64, 3, "ns a tick"),
-        (
-            "CombinedShiftRegister75",
-            ns["CombinedShiftRegister75", "double"] / ns["PCG64", "double"],
-            1.2,
-            "of PCG64's time in Generator.random",
-        ),
-        ("XorParity40", ns["XorParity40", "raw"] / 64, 3, "ns a tick"),
-        ("Orthogonal66", ns["Orthogonal66", "raw"] / numpy_word, 1 / 20, "of a NumPy loop's time"),
-        ("ManyVisible1184", ns["ManyVisible1184", "raw"], 15, "ns a word"),
-    ]:
-        verdict = "met" if measured <= target else "MISSED"
-        print(f"{name:36}{measured:10.3g}{target:8g}  {unit}: {verdict}")
+    for name, table in tables.items():
+        if arguments.table in (None, name):
+            table(arguments.rounds)
 
 
 if __name__ == "__main__":

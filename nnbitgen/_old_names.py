@@ -17,7 +17,7 @@ HOMES = {
     "_engine": "",
     "_generator": "",
     "_many_visible": "",
-    "_network_run": ".generators._run",
+    "_network_run": ".generators",
     "_neural": "",
     "_orthogonal": "",
     "_permuted_maximal": "",

@@ -3,6 +3,7 @@
 For some minutes of this, pass --hypothesis-profile=long.
 """
 
+import copy
 import copyreg
 import io
 import pickle
@@ -16,6 +17,10 @@ import nnbitgen
 from shipped import CLASSES
 
 every_class = pytest.mark.parametrize("cls", CLASSES, ids=lambda cls: cls.__name__)
+
+IN_USE = {cls: cls(1) for cls in CLASSES}
+for generator in IN_USE.values():
+    generator.random_raw(11)  # so that its pickle has a count
 
 near_powers = st.builds(lambda n, d: 2**n + d, st.integers(0, 260), st.integers(-2, 1))
 leaves = st.one_of(
@@ -47,13 +52,13 @@ def damaged(draw, value):
 def assert_works(bg):
     twin = pickle.loads(pickle.dumps(bg))
     assert twin.state == bg.state
-    assert np.array_equal(twin.random_raw(20), bg.random_raw(20))
+    assert np.array_equal(twin.random_raw(20, wrap=True), bg.random_raw(20, wrap=True))
 
 
 @every_class
 @given(data=st.data())
 def test_a_damaged_state_is_refused_whole_or_works(cls, data):
-    bg = cls(1)
+    bg = copy.copy(IN_USE[cls])
     before = bg.__getstate__()
     try:
         if data.draw(st.booleans()):

@@ -164,7 +164,11 @@ cdef class BufferedBitGenerator(BitGenerator):
 
     @property
     def state(self):
-        """Get or set the position in the stream, as a dict of plain integers and lists."""
+        """Get or set the position in the stream, as a dict of plain integers and lists.
+
+        As with NumPy's generators, it does not hold `seed_seq` or its count of children spawned.
+        A pickle does.
+        """
         state, half = self._snapshot()
         return {
             "bit_generator": type(self).__name__,

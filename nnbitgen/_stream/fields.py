@@ -7,8 +7,6 @@ import numpy as np
 
 from nnbitgen._checks import integer
 
-checked_integer = integer
-
 
 def field(fields: Mapping[str, Any], key: str) -> Any:
     if key not in fields:

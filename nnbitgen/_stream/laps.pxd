@@ -43,19 +43,20 @@ cdef inline void count_words(Laps *laps, uint64_t *words, size_t count) noexcept
 cdef inline void watch_for_collapse(Laps *laps, const uint64_t *words, size_t count) noexcept nogil:
     """End the lap at a long run of equal words. This comes before `count_words`."""
     cdef size_t stop, first, done = 0
+    cdef uint64_t equal = laps.equal
     count = fresh_words(laps, count)
-    while done < count and laps.equal < COLLAPSE_WORDS:
+    while done < count and equal < COLLAPSE_WORDS:
         # No run can get long enough before `stop`, so only the one that ends there matters.
-        stop = done + min(count - done, <size_t>(COLLAPSE_WORDS - laps.equal))
+        stop = done + min(count - done, <size_t>(COLLAPSE_WORDS - equal))
         first = stop - 1
         while first > done and words[first - 1] == words[first]:
             first -= 1
         if first > done or words[first] != laps.last:
-            laps.equal = 0
-        laps.equal += stop - first
-        laps.last = words[first]
+            equal = 0
+        equal += stop - first
+        laps.last, laps.equal = words[first], equal
         done = stop
-        if laps.equal == COLLAPSE_WORDS:
+        if equal == COLLAPSE_WORDS:
             laps.length = laps.made + done
 
 

@@ -128,6 +128,15 @@ def test_a_caller_without_the_lock_gets_stand_ins_and_the_next_release_raises(cl
         pass
 
 
+@pytest.mark.parametrize("method", ["random", "standard_normal"])
+def test_threads_that_go_past_the_lap_raise(method):
+    generator, _ = near_the_end(nnbitgen.XorParity40, 3 * 2**20)
+    draw = getattr(nnbitgen.Generator(generator, threads=2), method)
+    draw(2**21 + 99)
+    with pytest.raises(RuntimeError, match="lap"):
+        draw(2**21 + 99)
+
+
 def test_arrays_written_in_place_are_whole():
     generator, _ = near_the_end(SHORT[1], 5)
     out, deck = np.full(999, -1.0), np.arange(999)
