@@ -54,6 +54,7 @@ cdef void fill(void *state, uint64_t *out, size_t count) noexcept nogil:
     cdef Registers *registers = <Registers *>state
     cdef Blocks *blocks = <Blocks *>(registers + 1)
     cdef size_t j, now
+    cdef uint64_t a, b, c
     registers.drawn += count
     registers.laps.made += count
     while count:
@@ -62,10 +63,11 @@ cdef void fill(void *state, uint64_t *out, size_t count) noexcept nogil:
         memcpy(blocks.b, registers.b, B_SIZE)
         memcpy(blocks.c, registers.c, C_SIZE)
         for j in range(now):
-            out[j] = blocks.a[j] ^ blocks.b[j] ^ blocks.c[j]
-            blocks.a[j + 2 * A_N] = blocks.a[j + 2 * A_M] ^ blocks.a[j]
-            blocks.b[j + 2 * B_N] = blocks.b[j + 2 * B_M] ^ blocks.b[j]
-            blocks.c[j + 2 * C_N] = blocks.c[j + 2 * C_M] ^ blocks.c[j]
+            a, b, c = blocks.a[j], blocks.b[j], blocks.c[j]
+            blocks.a[j + 2 * A_N] = blocks.a[j + 2 * A_M] ^ a
+            blocks.b[j + 2 * B_N] = blocks.b[j + 2 * B_M] ^ b
+            blocks.c[j + 2 * C_N] = blocks.c[j + 2 * C_M] ^ c
+            out[j] = a ^ b ^ c
         memcpy(registers.a, blocks.a + now, A_SIZE)
         memcpy(registers.b, blocks.b + now, B_SIZE)
         memcpy(registers.c, blocks.c + now, C_SIZE)

@@ -1,5 +1,5 @@
 # cython: initializedcheck=False
-"""ManyVisible1184: 32 copies of the 37-neuron network. Its kernel is sliced.pxd."""
+"""ManyVisible1184: 32 copies of the 37-neuron network. Its kernel is _sliced.pyx."""
 
 import numpy as np
 

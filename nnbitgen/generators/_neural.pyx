@@ -105,7 +105,7 @@ cdef void skip_register(Row *rows, Register register, const unsigned char *steps
     power_of_z(power, steps, register.ticks, tap)
     memset(total, 0, sizeof(total))
     memcpy(ahead, rows, words * sizeof(Row))
-    for i in range(words):
+    while window != ahead + words:
         step_register(window, words, tap)
         window += 1
     for i in range(register.ticks):

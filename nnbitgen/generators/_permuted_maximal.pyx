@@ -1,4 +1,4 @@
-"""PermutedMaximal37, the thesis's smallest network to pass SmallCrush. Its kernel is sliced.pxd."""
+"""PermutedMaximal37, the thesis's smallest network that passes. Its kernel is _sliced.pyx."""
 
 import numpy as np
 

@@ -169,7 +169,7 @@ cdef class NetworkBitGenerator(BufferedBitGenerator):
             self.plan.source_words = self.family_kernel.state_words
             self.plan.finder_words = self.family_kernel.room_words
             kept = self.family_kernel.kept_words
-            refill = columns * min(self.family_kernel.batch, max(BUFFER_WORDS // columns, <size_t>1))
+            refill = columns * min(self.family_kernel.batch, BUFFER_WORDS // columns or 1)
         self.kept_room = sizeof(Origin) + (words + kept) * sizeof(uint64_t)
         self._attach(
             fill,

@@ -1,0 +1,1 @@
+# C-level only: see _sliced.pxd.
