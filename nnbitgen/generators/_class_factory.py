@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from nnbitgen.generators._simulated import NetworkBitGenerator
-from nnbitgen.networks._family_recognition import recognise
 from nnbitgen.networks._inputs import Bits
 from nnbitgen.networks._network import Network, check_network
 
@@ -65,12 +64,6 @@ def class_name(network: Network) -> str:
     return f"Network{len(network)}_{digest.hexdigest()[:12]}"
 
 
-def class_attributes(network: Network) -> dict[str, Any]:
-    """What makes a subclass of `NetworkBitGenerator` run this network."""
-    family = recognise(network._kernel, network.synapses, network.thresholds, network.visible)
-    return {"_network": network, "_family": family, "__slots__": ()}
-
-
 def bit_generator(network: Network) -> type[NetworkBitGen]:
     """Return a `numpy.random.BitGenerator` class whose words are a network's visible neurons.
 
@@ -113,7 +106,7 @@ def bit_generator(network: Network) -> type[NetworkBitGen]:
             "the network's weights are too large for a bit generator: in whole numbers, a "
             "neuron's sum less its threshold must fit 64 bits. Network.run has no such limit"
         )
-    attributes = class_attributes(network) | {"__doc__": NetworkBitGen.__doc__}
+    attributes = {"_network": network, "__doc__": NetworkBitGen.__doc__, "__slots__": ()}
     new: Any = NetworkClass(class_name(network), (NetworkBitGen,), attributes)
     with CLASSES_LOCK:
         return CLASSES.setdefault(key, new)

@@ -8,7 +8,6 @@ from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
 from nnbitgen._stream.base import BufferedBitGenerator
-from nnbitgen.generators._class_factory import class_attributes
 from nnbitgen.generators._simulated import NetworkBitGenerator
 from nnbitgen.networks._inputs import Bits, bits
 from nnbitgen.networks._network import Network, check_network
@@ -16,7 +15,7 @@ from nnbitgen.networks._network import Network, check_network
 
 @lru_cache(maxsize=1)  # a battery starts one network many times
 def unchecked_class(network: Network) -> Any:
-    return type("UncheckedNetwork", (NetworkBitGenerator,), class_attributes(network))
+    return type("UncheckedNetwork", (NetworkBitGenerator,), {"_network": network, "__slots__": ()})
 
 
 def generator_at(network: Network, x: Bits) -> BufferedBitGenerator:

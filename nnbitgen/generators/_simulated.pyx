@@ -150,13 +150,12 @@ cdef class NetworkBitGenerator(BufferedBitGenerator):
     cdef object network, family
 
     _network = None
-    _family = None
 
     def __cinit__(self):
-        self.network, family = type(self)._network, type(self)._family
+        self.network = type(self)._network
         if self.network is None:
             return
-        self.kernel = self.network._kernel
+        self.kernel, family = self.network._kernel, self.network._family
         self.visible = self.network.visible.astype(np.int64)
         cdef size_t words = self.kernel.words, columns = self.kernel.visible, kept, refill
         self.plan = Plan(<void *>self.kernel, NULL, &self.visible[0], columns, words, 0, 0)

@@ -25,13 +25,8 @@ from nnbitgen.networks import (
     thesis,
 )
 from nnbitgen.networks._family import SETTLING_TICKS
-from nnbitgen.networks._family_recognition import recognise
 from nnbitgen.networks._inputs import bits_of, number_of
 from nnbitgen.networks._walks import find_cycle
-
-
-def family_of(network):
-    return recognise(network._kernel, network.synapses, network.thresholds, network.visible)
 
 
 @st.composite
@@ -68,7 +63,7 @@ def any_state(network):
 
 def started(network, x, unread=0):
     cls = bit_generator(network)
-    assert cls._family.kernel is not None
+    assert network._family.kernel is not None
     generator = cls.__new__(cls)
     fields = {"neurons": x, "unread": unread}
     generator.state = {
@@ -107,7 +102,7 @@ def test_the_words_and_states_are_the_network_s_from_any_state(network, data):
 def test_cycles_and_laps_are_those_of_the_general_tick(network, data):
     x = data.draw(any_state(network))
     orbit = general_orbit(network, x, 3000)
-    assert family_of(network).cycle(number_of(x), 3000, lambda ticks: None) == orbit
+    assert network._family.cycle(number_of(x), 3000, lambda ticks: None) == orbit
     if orbit is not None:
         generator, lap = started(network, x), lap_by_definition(network, x)
         generator.random_raw(lap // 2)
@@ -134,7 +129,7 @@ def general_orbit(network, x, limit):
 def test_long_cycles_are_found_to_the_tick(network):
     network, x = network.with_visible([1]), network.start(0)
     transient, period = general_orbit(network, x, 10**7)
-    family = family_of(network)
+    family = network._family
     assert family.cycle(number_of(x), period, lambda ticks: None) == (transient, period)
     assert family.cycle(number_of(x), period - 1, lambda ticks: None) is None
     generator = started(network, x)
@@ -148,7 +143,7 @@ def test_long_cycles_are_found_to_the_tick(network):
 @pytest.mark.parametrize(("n", "m"), [(n, m) for n in range(3, 7) for m in range(1, n)])
 def test_a_register_settles_from_every_state(n, m):
     network = shift_register(n, m)
-    (register,) = family_of(network).sources
+    (register,) = network._family.sources
     for x in itertools.product([0, 1], repeat=n + 2):
         settled = network.step(x, SETTLING_TICKS)
         assert number_of(settled) == register.with_helpers(number_of(settled[:n]))
@@ -177,7 +172,7 @@ def test_the_thesis_s_networks_are_known_by_their_weights_alone(make, tmp_path):
     network = make()
     save(Network(network.weights, network.thresholds, network.visible), tmp_path / "plain.json")
     plain = load(tmp_path / "plain.json")
-    assert bit_generator(plain)._family.kernel is not None
+    assert plain._family.kernel is not None
     expected = network_words(plain, plain.start(1), 700)
     assert np.array_equal(bit_generator(plain)(1).random_raw(700), expected)
 
@@ -200,14 +195,14 @@ def test_a_network_with_one_number_changed_is_not_mistaken_for_its_family(networ
 
 
 def test_what_is_left_to_the_general_tick():
-    assert family_of(orthogonal(30, 0)) is None
-    assert family_of(maximal(65)) is None
-    assert family_of(combine(shift_register(7, 1), orthogonal(9, 0))) is None
-    assert family_of(parity(maximal(9), range(3)).with_visible(None)).kernel is None
+    assert orthogonal(30, 0)._family is None
+    assert maximal(65)._family is None
+    assert combine(shift_register(7, 1), orthogonal(9, 0))._family is None
+    assert parity(maximal(9), range(3)).with_visible(None)._family.kernel is None
     deep = maximal(9)
     for depth in range(2, 64, 2):
         deep = combine(deep)
-        assert (family_of(deep) is None) == (depth > 60)
+        assert (deep._family is None) == (depth > 60)
         if depth == 60:
             x = np.arange(len(deep)) % 2
             assert np.array_equal(started(deep, x).random_raw(7), network_words(deep, x, 7))
