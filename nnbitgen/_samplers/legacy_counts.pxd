@@ -4,11 +4,12 @@
 # also keeps every count within a C long.
 
 from libc.float cimport DBL_MIN
-from libc.math cimport ceil, log, log1p
+from libc.math cimport ceil, log, log1p, sqrt
 from libc.stdint cimport INT32_MAX, int64_t
 
-from nnbitgen._samplers.binomial cimport BinomialPlan, plan_binomial
+from nnbitgen._samplers.binomial cimport BTPE, BinomialPlan, method_for, plan_binomial
 from nnbitgen._samplers.binomials cimport HAT_BLOCK, binomial_block, binomial_each, binomial_one
+from nnbitgen._samplers.elementary cimport floor_within
 from nnbitgen._samplers.exponential cimport inverse_block, positive
 from nnbitgen._samplers.geometric cimport (
     GEOMETRIC_INVERSE_FORMULA,
@@ -62,10 +63,19 @@ cdef inline int64_t most_trials() noexcept nogil:
     return INT32_MAX if sizeof(long) == 8 else 1 << 22
 
 
+cdef inline bint hat_in_doubt(int64_t n, double p) noexcept nogil:
+    """Whether BTPE's p1 is a near tie, as at (78400, 0.5). Every value would then be one."""
+    cdef bint clear = True
+    if method_for(n, p) == BTPE:
+        floor_within(2.195 * sqrt(n * p * (1 - p)) - 4.6 * max(p, 1 - p), 1e-9, &clear)
+    return not clear
+
+
 cdef inline bint trials_accepted(const Job *job, size_t count) noexcept nogil:
     return (
         counts_within(job.parameters[0], count, 0, most_trials())
         and all_within(job.parameters[1], count, 0, 1)
+        and not hat_in_doubt(cell_at(job, 0, 0).count, at(job.parameters[1], 0))
     )
 
 

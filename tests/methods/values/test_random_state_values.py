@@ -170,15 +170,20 @@ def test_the_centre_of_the_circle_is_rejected():
             pair.check(centre, "standard_gamma", (2.0,), size=size)
 
 
-@pytest.mark.parametrize(
-    ("method", "args"), [("binomial", (400, 0.5)), ("binomial", (2000, 0.1)), ("poisson", (9e8,))]
-)
-def test_long_fills_meet_the_near_ties_where_generator_differs(method, args):
+@pytest.mark.parametrize(("n", "p"), [(200, 0.3), (400, 0.5), (2000, 0.1), (999, 0.7)])
+def test_long_binomial_fills_keep_the_tails_that_generator_has_changed(n, p):
+    with own_methods_only():
+        LegacyPair(4).check_valid("binomial", n, p, 500_000)
+
+
+def test_near_ties_are_settled_one_by_one_unless_every_value_would_be_one():
     pair = LegacyPair(4)
     with own_methods_only():
         before = deferrals()
-        pair.check_valid(method, *args, 500_000)
-    assert deferrals() > before
+        pair.check_valid("poisson", 9e8, 200_000)
+    asked = deferrals()
+    pair.check_valid("binomial", 78400, 0.5, 99)
+    assert before < asked == deferrals()
 
 
 @pytest.mark.parametrize(
