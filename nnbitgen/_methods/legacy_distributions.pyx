@@ -25,6 +25,15 @@ cdef dict BY_NAME = PATHS
 cdef Path UNIT = PATHS["random_sample"], NORMAL = PATHS["standard_normal"]
 
 
+cdef object hand_over(state, Path path, size, a, b, c):
+    # Unpacking a tuple of them would cost more than our lock saves.
+    cdef size_t count = len(path.sampler.parameters)
+    method = getattr(FALLBACK.Legacy, path.method)
+    if count < 2:
+        return method(state, a, size) if count else method(state, size)
+    return method(state, a, b, size) if count == 2 else method(state, a, b, c, size)
+
+
 cdef object sample_by(state, Engine engine, Path path, size, a, b, c):
     try:
         result = draw_with(engine, path, a, b, c, size, None, cache_within(state))
@@ -32,8 +41,7 @@ cdef object sample_by(state, Engine engine, Path path, size, a, b, c):
         if numpys.failures:
             numpys.raise_failure()
     if result is None:
-        parameters = (a, b, c)[:len(path.sampler.parameters)]
-        return getattr(FALLBACK.Legacy, path.method)(state, *parameters, size)
+        return hand_over(state, path, size, a, b, c)
     if sizeof(long) < 8 and path.sampler.result in b"iI" and cnp.PyArray_CheckExact(result):
         return cnp.PyArray_Cast(result, cnp.NPY_LONG)
     return result

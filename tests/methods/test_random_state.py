@@ -185,13 +185,15 @@ def test_threads_share_out_the_same_values():
 
 def test_a_small_stack_is_enough():
     check_paths()
-    rs, usual = RandomState(1), threading.stack_size(32768 if sys.platform == "linux" else 0)
+    rs = RandomState(1)
     try:
-        with ThreadPoolExecutor(1) as pool:
-            calls = [(rs.poisson, 9e8), (rs.binomial, 400, 0.5), (rs.beta, 2, 3), (rs.normal, 0, 1)]
-            assert all(pool.submit(*call, 99999).result().size for call in calls)
+        usual = threading.stack_size(32768 if sys.version_info < (3, 14) else 65536)
     except ValueError:
         pytest.skip("this platform's stacks are larger")
+    calls = [(rs.poisson, 9e8), (rs.binomial, 400, 0.5), (rs.beta, 2, 3), (rs.normal, 0, 1)]
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert all(pool.submit(*call, 99999).result().size for call in calls)
     finally:
         threading.stack_size(usual)
 
