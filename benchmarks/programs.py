@@ -62,6 +62,8 @@ def profile(names: Sequence[str]) -> None:
     """Show each method's part in each program. Watching adds some 100 ns to a call."""
     rows = []
     for label, program in chosen(names):
+        if hasattr(program, "py_func"):  # calls inside Numba cannot be watched
+            continue
         sides = [[Watched(make(1)) for _ in range(3)] for make in MAKERS]
         for watched in chain(*sides):
             program(watched)

@@ -5,14 +5,19 @@ import math
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 from numpy.random import Generator
+
+from nnbitgen._compiled import entry_point
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
 import bandit
 import bootstrap
 import epidemic
 import interest_rates
+
+entry_point.init()  # a checkout that is not installed has no entry points
 
 # The programs' data is the same whichever generator they run on.
 _data = np.random.default_rng(0)
@@ -145,6 +150,18 @@ def permutation_test(rng: Generator, rounds: int = 5000) -> float:
     return extreme / rounds
 
 
+@numba.njit
+def photon_transport(rng: Generator, photons: int = 50_000, thickness: float = 5.0) -> float:
+    """The share of light that crosses a slab which scatters evenly, and absorbs a little."""
+    crossed = 0
+    for _ in range(photons):
+        depth = rng.exponential()
+        while 0 < depth < thickness and rng.random() < 0.99:
+            depth += rng.uniform(-1.0, 1.0) * rng.exponential()
+        crossed += depth >= thickness
+    return crossed / photons
+
+
 PROGRAMS = {
     "epidemic in 400 towns, by day": towns_epidemic,
     "epidemic by Gillespie's method": epidemic.simulate,
@@ -159,6 +176,7 @@ PROGRAMS = {
     "insurance losses": insurance_losses,
     "credit risk": credit_risk,
     "queue at a call centre": call_centre,
+    "photon transport, in Numba": photon_transport,
     "permutation test": permutation_test,
     "bootstrap of a mean": lambda rng: bootstrap.resampled_means(rng, INCOMES, 2000),
 }

@@ -33,7 +33,7 @@ def main() -> None:
         if program.simulate(numpys_samplers) != results[nnbitgen.default_rng]:
             raise SystemExit("NumPy's own samplers give another result from the same bits.")
     print("\nFrom the same bits, NumPy's own samplers gave exactly nnbitgen's results.")
-    print("These are among the programs that gain most: docs/benchmarks.md has fifteen.")
+    print("These are among the programs that gain most: docs/benchmarks.md has more.")
 
 
 if __name__ == "__main__":
