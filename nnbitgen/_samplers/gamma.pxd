@@ -167,14 +167,27 @@ cdef inline size_t small_gammas(
     return kernels.keep_up_to(bases, limits, trials, out)
 
 
+cdef inline void note_base(Stream *stream, Mixed *mixed, double shape, size_t i) noexcept nogil:
+    """Draw the block's value `i`, for a shape below 1, all but its power."""
+    mixed.bases[mixed.count] = next_base(stream, shape)
+    mixed.exponents[mixed.count], mixed.places[mixed.count] = 1 / shape, i
+    mixed.count += 1
+
+
+cdef inline void take_powers(Job *job, Mixed *mixed, Parameter scale, double *out) noexcept nogil:
+    cdef size_t i
+    if mixed.count:
+        pow_all(job, mixed.bases, each(mixed.exponents), mixed.count)
+    for i in range(mixed.count):
+        out[mixed.places[i]] = at(scale, mixed.places[i]) * mixed.bases[i]
+
+
 cdef inline void redo_gamma(Stream *stream, Job *job, size_t i, void *out) noexcept nogil:
     cdef Mixed *mixed = <Mixed *>job.scratch.tables
     cdef Shape shape
     shape.shape = at(mixed.shapes, i) * mixed.factor
     if 0 < shape.shape < 1:
-        mixed.bases[mixed.count] = next_base(stream, shape.shape)
-        mixed.exponents[mixed.count], mixed.places[mixed.count] = 1 / shape.shape, i
-        mixed.count += 1
+        note_base(stream, mixed, shape.shape, i)
     else:
         shape.d, shape.c = at(mixed.inputs[0], i), at(mixed.inputs[1], i)
         (<double *>out)[i] = at(mixed.inputs[2], i) * next_gamma(stream, &shape)
@@ -184,15 +197,11 @@ cdef inline size_t mixed_gammas(
     Stream *stream, Job *job, Parameter shapes, double factor, const Parameter *inputs,
     double *out, size_t count,
 ) noexcept nogil:
-    """For any shapes, and the inputs d, c and scale. The small ones' powers are taken last."""
+    """For any shapes, and the inputs d, c and scale."""
     cdef Mixed *mixed = <Mixed *>job.scratch.tables
-    cdef size_t i
     mixed.shapes, mixed.factor, mixed.inputs, mixed.count = shapes, factor, inputs, 0
     attempt(stream, job, GAMMA_TRIALS, 2, inputs, redo_gamma, out, count)
-    if mixed.count:
-        pow_all(job, mixed.bases, each(mixed.exponents), mixed.count)
-    for i in range(mixed.count):
-        out[mixed.places[i]] = at(inputs[2], mixed.places[i]) * mixed.bases[i]
+    take_powers(job, mixed, inputs[2], out)
     return count
 
 

@@ -6,8 +6,16 @@ from libc.stdint cimport int64_t
 
 from nnbitgen._samplers.chisquare cimport two_positive
 from nnbitgen._samplers.exponential cimport positive
-from nnbitgen._samplers.gamma cimport Shape, derive_shape, next_gamma, shape_of
-from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler
+from nnbitgen._samplers.gamma cimport (
+    Mixed,
+    Shape,
+    derive_shape,
+    next_gamma,
+    note_base,
+    shape_of,
+    take_powers,
+)
+from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, new_sampler, scalar
 from nnbitgen._samplers.numpys cimport multiply_add
 from nnbitgen._samplers.patterns cimport ROOT_FORMULA, attempt, by_definition, derive1
 from nnbitgen._samplers.poisson cimport PoissonPlan, next_poisson, poisson_plan
@@ -20,6 +28,9 @@ cdef extern from "backend.h":
     enum:
         NONCENTRAL_CHISQUARE_TRIALS
         NONCENTRAL_F_TRIALS
+
+cdef enum:
+    KNOWN_SHAPES = 8
 
 cdef struct Noncentral:
     double df
@@ -74,10 +85,38 @@ cdef inline void noncentral_one(Stream *stream, const void *plan, void *out) noe
     (<double *>out)[0] = next_noncentral(stream, <const Noncentral *>plan)
 
 
+cdef inline size_t by_poisson(
+    Stream *stream, Job *job, const Noncentral *plan, double *out, size_t count
+) noexcept nogil:
+    cdef Mixed *mixed = <Mixed *>job.scratch.tables
+    cdef Shape shapes[KNOWN_SHAPES]
+    cdef Shape other
+    cdef double scale = 2
+    cdef int64_t extra
+    cdef size_t i
+    for extra in range(KNOWN_SHAPES):
+        shapes[extra] = shape_of((plan.df + 2 * extra) / 2)
+    mixed.count = 0
+    for i in range(count):
+        extra = next_poisson(stream, &plan.poisson)
+        if extra == 0:
+            note_base(stream, mixed, shapes[0].shape, i)
+        elif extra < KNOWN_SHAPES:
+            out[i] = scale * next_gamma(stream, &shapes[extra])
+        else:
+            other = shape_of((plan.df + 2 * extra) / 2)
+            out[i] = scale * next_gamma(stream, &other)
+    take_powers(job, mixed, scalar(&scale), out)
+    return count
+
+
 cdef inline size_t noncentral_block(
     Stream *stream, Job *job, void *out, size_t wanted
 ) noexcept nogil:
     cdef Parameter inputs[3]
+    cdef const Noncentral *plan = <const Noncentral *>job.settings
+    if plan != NULL and plan.root and plan.df <= 1:
+        return by_poisson(stream, job, plan, <double *>out, wanted)
     derive_noncentral(job, wanted, job.parameters[1], inputs)
     return attempt(stream, job, NONCENTRAL_CHISQUARE_TRIALS, 3, inputs, by_definition, out, wanted)
 
