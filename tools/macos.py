@@ -28,6 +28,6 @@ def main(arguments: list[str]) -> None:
             CC=compiler,
             LDSHARED=f"{compiler} -shared -undefined dynamic_lookup",
             CFLAGS=f"-DNDEBUG -Werror {headers}",
-            NNBITGEN_CFLAGS="-O1 -g0",
+            NNBITGEN_CFLAGS="-O0 -g0",
             SETUPTOOLS_EXT_SUFFIX=".so",
         )
