@@ -10,7 +10,6 @@ from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport UINT32_MAX, uint64_t
-from libc.stdlib cimport llabs
 from numpy.random.bit_generator cimport BitGenerator, bitgen_t
 
 from nnbitgen._compiled.handover cimport (
@@ -30,6 +29,7 @@ from nnbitgen._compiled.header cimport (
     PAST_LAP,
     RANGE_OVERFLOWS,
     SAMPLER_NAMES,
+    Array,
     Cursor,
     Handle,
     HeaderCell,
@@ -39,7 +39,7 @@ from nnbitgen._compiled.header cimport (
 from nnbitgen._methods.engine cimport Path
 from nnbitgen._samplers.bounded cimport Pieces, bounded_job, next_item, store_item
 from nnbitgen._samplers.job cimport Cell, Job, Plan, Sampler, fill, planned, start_job
-from nnbitgen._samplers.shuffles cimport Shuffle, alike_job, start_shuffle
+from nnbitgen._samplers.shuffles cimport MOST_AXES, Shuffle, add_axis, alike_job, start_shuffle
 from nnbitgen._stream.backend cimport Layer, Range, tables
 from nnbitgen._stream.base cimport BufferedBitGenerator
 from nnbitgen._stream.bits cimport unlikely
@@ -114,10 +114,17 @@ cdef int integers_by_numpy(
     return DRAWN
 
 
-cdef int shuffle_by_numpy(
-    PyObject *source, void *items, size_t count, Py_ssize_t stride, size_t size
-) noexcept nogil:
-    numpys_shuffle(callbacks(source), <char *>items, count, stride, size)
+cdef bint has_nothing_to_shuffle(const Array *array, Py_ssize_t axis) noexcept nogil:
+    cdef Py_ssize_t length
+    for length in array.shape[:array.axes]:
+        if length == 0:
+            return True
+    return array.shape[axis] == 1
+
+
+cdef int shuffle_by_numpy(PyObject *source, const Array *array, Py_ssize_t axis) noexcept nogil:
+    if not has_nothing_to_shuffle(array, axis):
+        numpys_shuffle(callbacks(source), array, axis)
     return DRAWN
 
 
@@ -161,17 +168,20 @@ cdef int draw_integers(
     return run(source, &job, out, count)
 
 
-cdef int draw_shuffle(
-    PyObject *source, void *items, size_t count, Py_ssize_t stride, size_t size
-) noexcept nogil:
+cdef int draw_shuffle(PyObject *source, const Array *array, Py_ssize_t axis) noexcept nogil:
     cdef Shuffle shuffle
-    if count < 2:
+    cdef size_t length = array.shape[axis]
+    cdef Py_ssize_t other
+    if has_nothing_to_shuffle(array, axis):
         return DRAWN
-    if not (shuffle_agrees and count <= UINT32_MAX and <size_t>llabs(stride) >= size > 0):
-        return watched(source, shuffle_by_numpy(source, items, count, stride, size))
-    start_shuffle(&shuffle, <char *>items, size, count, stride)
+    if not (shuffle_agrees and length <= UINT32_MAX and array.axes <= MOST_AXES):
+        return watched(source, shuffle_by_numpy(source, array, axis))
+    start_shuffle(&shuffle, array.data, array.item_size, length, array.strides[axis])
+    for other in range(array.axes):
+        if other != axis:
+            add_axis(&shuffle, array.shape[other], array.strides[other])
     cdef Job job = alike_job(&shuffle)
-    return run(source, &job, NULL, count - 1)
+    return run(source, &job, NULL, length - 1)
 
 
 cdef int aim(Handle *handle, BitGenerator source) except -1:

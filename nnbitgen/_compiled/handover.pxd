@@ -1,6 +1,7 @@
 from libc.stdint cimport uint64_t
 from numpy.random.bit_generator cimport bitgen_t
 
+from nnbitgen._compiled.header cimport Array
 from nnbitgen._samplers.job cimport Cell, Job
 
 
@@ -22,6 +23,4 @@ cdef int hand_over(
 cdef void numpys_integers(
     bitgen_t *bitgen, uint64_t offset, uint64_t span, int bits, void *out, size_t count
 ) noexcept nogil
-cdef void numpys_shuffle(
-    bitgen_t *bitgen, char *items, size_t count, Py_ssize_t stride, size_t size
-) noexcept nogil
+cdef void numpys_shuffle(bitgen_t *bitgen, const Array *array, Py_ssize_t axis) noexcept nogil

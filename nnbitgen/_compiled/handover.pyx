@@ -416,10 +416,22 @@ cdef void numpys_integers(
         bounded_1(bitgen, <uint8_t>offset, <uint8_t>span, count, False, out)
 
 
-cdef void numpys_shuffle(
-    bitgen_t *bitgen, char *items, size_t count, Py_ssize_t stride, size_t size
+cdef void swap_slices(
+    char *x, char *y, const Array *array, Py_ssize_t fixed, Py_ssize_t axis
 ) noexcept nogil:
-    cdef Py_ssize_t last
+    """Swap all that lies along the axes from `axis` on, but for the `fixed` one."""
+    cdef Py_ssize_t i, step
+    if axis == array.axes:
+        swap(x, y, array.item_size)
+        return
+    for i in range(1 if axis == fixed else array.shape[axis]):
+        step = i * array.strides[axis]
+        swap_slices(x + step, y + step, array, fixed, axis + 1)
+
+
+cdef void numpys_shuffle(bitgen_t *bitgen, const Array *array, Py_ssize_t axis) noexcept nogil:
+    cdef Py_ssize_t last, partner, stride = array.strides[axis]
     count_call()
-    for last in range(<Py_ssize_t>count - 1, 0, -1):
-        swap(items + last * stride, items + <Py_ssize_t>interval(bitgen, last) * stride, size)
+    for last in range(array.shape[axis] - 1, 0, -1):
+        partner = interval(bitgen, last)
+        swap_slices(array.data + last * stride, array.data + partner * stride, array, axis, 0)

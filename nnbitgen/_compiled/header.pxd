@@ -23,8 +23,6 @@ cdef extern from "nnbitgen.h" nogil:
         NO_MEMORY "NNBITGEN_NO_MEMORY_"
         PAST_LAP "NNBITGEN_PAST_LAP_"
         INTEGERS_ID "nnbitgen_integers_id_"  # also how many samplers there are
-        SHUFFLE_ID "nnbitgen_shuffle_id_"
-        ID_COUNT "(nnbitgen_shuffle_id_ + 1)"
 
     ctypedef union HeaderCell "nnbitgen_cell_":
         pass
@@ -46,6 +44,13 @@ cdef extern from "nnbitgen.h" nogil:
         void *bitgen
         PyObject *source
 
+    ctypedef struct Array "nnbitgen_array_":
+        char *data
+        Py_ssize_t item_size
+        Py_ssize_t axes
+        const Py_ssize_t *shape
+        const Py_ssize_t *strides
+
     ctypedef struct Table "nnbitgen_table_":
         object (*open)(Handle *, object)
         int (*acquire)(Handle *, object) except -1
@@ -53,5 +58,5 @@ cdef extern from "nnbitgen.h" nogil:
         int (*draw)(PyObject *, int, const HeaderCell *, void *) noexcept
         int (*fill)(PyObject *, int, const HeaderCell *, size_t, void *, size_t) noexcept
         int (*integers)(PyObject *, uint64_t, uint64_t, int, void *, size_t) noexcept
-        int (*shuffle)(PyObject *, void *, size_t, Py_ssize_t, size_t) noexcept
+        int (*shuffle)(PyObject *, const Array *, Py_ssize_t) noexcept
         int fuses

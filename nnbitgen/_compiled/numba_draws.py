@@ -114,8 +114,16 @@ class Draws:
     ) -> None:
         self._check(self._call("integers", offset, span, HALF(bits), out, count), None, free)
 
-    def shuffle(self, items: Any, count: Any, stride: Any, size: Any) -> None:
-        self._check(self._call("shuffle", items, count, stride, size), None)
+    def shuffle(self, array: Any, axes: int, axis: Any) -> None:
+        builder = self.builder
+        shape, strides = (
+            cgutils.alloca_once_value(builder, each) for each in (array.shape, array.strides)
+        )
+        fields = [array.data, array.itemsize, SIZE(axes), shape, strides]  # of nnbitgen_array_
+        described = cgutils.make_anonymous_struct(builder, fields)
+        self._check(
+            self._call("shuffle", cgutils.alloca_once_value(builder, described), axis), None
+        )
 
     def fail(self, status: str, name: str) -> None:
         kind, message = api.error_of(FACTS["statuses"][status], name)

@@ -163,7 +163,7 @@ class Call:
         return self.context.cast(self.builder, argument.value, argument.type, wanted)
 
     def _count(self, argument: Argument) -> Any:
-        """A float is truncated, as in Python. One that no int64 holds becomes -1, and is refused."""
+        """A float is truncated, as in Python. One that no int64 holds becomes a refused -1."""
         if not isinstance(argument.type, types.Float):
             return self._as(types.int64, argument)
         builder, real = self.builder, self._as(types.float64, argument)
@@ -255,13 +255,10 @@ _overload_next(generator_core.next_uint64, types.uint64, lambda draws: draws.who
 
 
 @intrinsic
-def _shuffle_first_axis(typing_context: Any, handle: Any, x: Any, size: Any) -> Any:
-    """For an array whose items along that axis are each `size` bytes in a row."""
-
+def _shuffle_along(typing_context: Any, handle: Any, x: Any, axis: Any) -> Any:
     def write(context: Any, builder: Any, typed: Any, values: Any) -> None:
         array = context.make_array(x)(context, builder, values[1])
-        count, stride = (builder.extract_value(each, 0) for each in (array.shape, array.strides))
-        Draws(context, builder, values[0]).shuffle(array.data, count, stride, values[2])
+        Draws(context, builder, values[0]).shuffle(array, x.ndim, values[2])
 
     return types.none(handle, x, types.intp), write
 
@@ -273,21 +270,9 @@ def _shuffle(generator: Any, x: Any, axis: Any = 0) -> Any:
     if not isinstance(axis, (int, types.Integer, types.Omitted)):
         raise TypingError(f"shuffle's argument axis must be an integer, not {axis}")
 
-    def shuffle_vector(generator: Any, x: Any, axis: Any = 0) -> None:
-        if not -1 <= axis < 1:
-            raise IndexError("shuffle's axis is out of bounds for the array")
-        _shuffle_first_axis(generator.bit_generator, x, x.itemsize)
-
-    def shuffle_slices(generator: Any, x: Any, axis: Any = 0) -> None:
+    def shuffle(generator: Any, x: Any, axis: Any = 0) -> None:
         if not -x.ndim <= axis < x.ndim:
             raise IndexError("shuffle's axis is out of bounds for the array")
-        if x.size == 0:
-            return
-        slices = np.swapaxes(x, 0, axis % x.ndim)
-        packed = np.ascontiguousarray(slices)
-        _shuffle_first_axis(generator.bit_generator, packed, x.size // len(packed) * x.itemsize)
-        if packed.ctypes.data != x.ctypes.data:
-            for position in np.ndindex(packed.shape):
-                slices[position] = packed[position]
+        _shuffle_along(generator.bit_generator, x, axis % x.ndim)
 
-    return shuffle_vector if x.ndim == 1 else shuffle_slices
+    return shuffle

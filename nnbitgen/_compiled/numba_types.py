@@ -45,7 +45,7 @@ class GeneratorType(types.NumPyRandomGeneratorType):
         return Conversion.safe if other == NUMBAS_GENERATOR else None
 
     def can_convert_from(self, context: Any, other: Any) -> Any:
-        # "Unsafe" leaves it to explicit signatures, fields and lists, and keeps it out of inference.
+        # "Unsafe" keeps this out of inference: it serves explicit signatures, fields and lists.
         return Conversion.unsafe if other == NUMBAS_GENERATOR else None
 
 

@@ -129,6 +129,12 @@ typedef struct {
     PyObject *source; /* the bit generator */
 } nnbitgen_handle_;
 
+typedef struct {
+    char *data;
+    Py_ssize_t item_size, axes;
+    const Py_ssize_t *shape, *strides;
+} nnbitgen_array_;
+
 typedef struct nnbitgen_table_ {
     PyObject *(*open)(nnbitgen_handle_ *handle, PyObject *generator);
     int (*acquire)(nnbitgen_handle_ *handle, PyObject *generator);
@@ -138,7 +144,7 @@ typedef struct nnbitgen_table_ {
                 void *out, size_t count);
     int (*integers)(PyObject *source, uint64_t offset, uint64_t span, int bits, void *out,
                     size_t count);
-    int (*shuffle)(PyObject *source, void *items, size_t count, Py_ssize_t stride, size_t size);
+    int (*shuffle)(PyObject *source, const nnbitgen_array_ *array, Py_ssize_t axis);
     int fuses; /* whether NumPy rounds loc + scale * z once */
 } nnbitgen_table_;
 
@@ -318,7 +324,13 @@ NNBITGEN_FUNCTION_ double nnbitgen_placed_(nnbitgen_rng *rng, double loc, double
 
 /* Reading the index once keeps even a race inside the buffer. */
 NNBITGEN_FUNCTION_ size_t nnbitgen_index_(const nnbitgen_rng *rng) {
+#ifdef __GNUC__
+    size_t index = rng->handle.cursor->index; /* unlike a volatile, it can stay in a register */
+    __asm__("" : "+r"(index));
+    return index;
+#else
     return *(const volatile size_t *)&rng->handle.cursor->index;
+#endif
 }
 
 NNBITGEN_FUNCTION_ int nnbitgen_try_word_(nnbitgen_rng *rng, uint64_t *word) {
@@ -457,8 +469,9 @@ NNBITGEN_FUNCTION_ void nnbitgen_integers_fill(nnbitgen_rng *rng, int64_t low, i
 /* Shuffles `count` items of `size` bytes each. */
 NNBITGEN_FUNCTION_ void nnbitgen_shuffle(nnbitgen_rng *rng, void *items, size_t count,
                                          size_t size) {
-    nnbitgen_handle_ handle = rng->handle;
-    int status = handle.table->shuffle(handle.source, items, count, (Py_ssize_t)size, size);
+    Py_ssize_t length = (Py_ssize_t)count, stride = (Py_ssize_t)size;
+    nnbitgen_array_ array = {(char *)items, stride, 1, &length, &stride};
+    int status = rng->handle.table->shuffle(rng->handle.source, &array, 0);
     nnbitgen_note_(rng, nnbitgen_shuffle_id_, status);
 }
 

@@ -2,6 +2,7 @@
 here does many things."""
 
 import gc
+import itertools
 import sys
 import threading
 
@@ -16,6 +17,7 @@ from numba.typed import List
 import nnbitgen
 from compiled.cases import INLINE, assert_same, both
 from compiled.probe import python_in
+from nnbitgen._compiled import handover
 from nnbitgen.networks import shift_register
 from regimes import PARAMETER_COUNTS, REGIMES
 
@@ -92,6 +94,7 @@ def test_defaults_keywords_sizes_and_dtypes(own_samplers):
             rng.standard_exponential(method=method),
             rng.standard_exponential(9, np.float32, method),
             rng.integers(7),
+            rng.permutation(9),
             rng.integers(5, 0, 0),
         )
 
@@ -121,18 +124,22 @@ def test_integers_at_the_edges_of_their_types(own_samplers):
         assert_like_python(function, *bounds, seed % 3 == 0, seed=seed)
 
 
-def test_shuffles_and_permutations(own_samplers):
-    @numba.njit
-    def function(rng, axis):
-        vector, table = np.arange(700), np.arange(60).reshape(6, 10)
-        rng.shuffle(vector[::-3])
-        rng.shuffle(table, axis)
-        return vector, table, rng.permutation(9)
-
-    for axis in 0, 1, -1:
-        assert_like_python(function, axis)
+@pytest.mark.parametrize("source", [nnbitgen.NeuralBitGen, np.random.PCG64])
+def test_shuffles_along_any_axis_of_any_layout(source):
+    shuffle = jitted("def function(rng, x, axis): rng.shuffle(x, axis)")
+    shuffle.compile((numba.typeof(nnbitgen.default_rng(0)), numba.int16[:, :, :], numba.int64))
+    shuffle.disable_compile()
+    ours, numpys = generators = [np.random.Generator(source(1)) for _ in range(2)]
+    before = handover.handovers()
+    views = [np.s_[:], np.s_[::-2, 1:, ::3], np.s_[:0], np.s_[:1]]
+    for view, order, axis in itertools.product(views, "CF", [0, 1, -1]):
+        x, expected = (np.arange(630, dtype="i2").reshape(9, 7, 10, order=order) for _ in range(2))
+        shuffle(ours, x[view], axis)
+        numpys.shuffle(expected[view], axis)
+        assert_same(x, expected, generators, (view, order, axis))
+    assert (handover.handovers() > before) == (source is np.random.PCG64)
     with pytest.raises(IndexError, match="axis"):
-        function(nnbitgen.default_rng(1), 2)
+        shuffle(ours, x, 3)
 
 
 def test_the_bit_generators_words_are_read_inline(table_calls):
@@ -145,7 +152,8 @@ def test_the_bit_generators_words_are_read_inline(table_calls):
     for _ in range(200):
         word, low = numpys.bit_generator.random_raw(), int(numpys.integers(2**32))
         expected = word, low, numpys.random(), int(numpys.integers(2**32))
-        assert_same(function(ours), expected, generators)
+        assert function(ours) == expected
+    assert_same(None, None, generators)
     assert table_calls.total() == 3  # the refills
 
 
