@@ -8,6 +8,7 @@ import sys
 import tempfile
 import timeit
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -149,12 +150,9 @@ def c_table(names: Sequence[str]) -> None:
     ours, numpys, out = nnbitgen.default_rng(1), np.random.PCG64(1), np.empty(FILL)
 
     def timers(name: str, rival: Callable[[], object] | None = None) -> dict[str, timeit.Timer]:
-        return {
-            "ours": timer(lambda: getattr(loops, f"our_{name}")(ours, out)),
-            "rival": timer(
-                rival or (lambda: getattr(loops, f"numpys_{name}")(numpys.capsule, out))
-            ),
-        }
+        loop = partial(getattr(loops, f"our_{name}"), ours, out)
+        rival = rival or partial(getattr(loops, f"numpys_{name}"), numpys.capsule, out)
+        return {"ours": timer(loop), "rival": timer(rival)}
 
     singles = {
         "random": "random()",
@@ -167,9 +165,9 @@ def c_table(names: Sequence[str]) -> None:
     header = ["", "nnbitgen", "`npyrandom` over PCG64", "speed-up"]
     print_table("In a loop in C, ns a value", header, rows)
     fills = {
-        "random": lambda: ours.random(out=out),
-        "standard_normal": lambda: ours.standard_normal(out=out),
-        "standard_gamma": lambda: ours.standard_gamma(3.3, out=out),
+        "random": partial(ours.random, out=out),
+        "standard_normal": partial(ours.standard_normal, out=out),
+        "standard_gamma": partial(ours.standard_gamma, 3.3, out=out),
     }
     rows = [row(f"`{name}`", timers(f"{name}_fill", fill), FILL) for name, fill in fills.items()]
     print_table(f"Fills of {FILL:,}, ns a value", ["", "from C", "from Python", "speed-up"], rows)

@@ -38,7 +38,16 @@ from nnbitgen._compiled.header cimport (
 )
 from nnbitgen._methods.engine cimport Path
 from nnbitgen._samplers.bounded cimport Pieces, bounded_job, next_item, store_item
-from nnbitgen._samplers.job cimport Cell, Job, Plan, Sampler, fill, planned, start_job
+from nnbitgen._samplers.job cimport (
+    MOST_PARAMETERS,
+    Cell,
+    Job,
+    Plan,
+    Sampler,
+    fill,
+    planned,
+    start_job,
+)
 from nnbitgen._samplers.shuffles cimport MOST_AXES, Shuffle, add_axis, alike_job, start_shuffle
 from nnbitgen._stream.backend cimport Layer, Range, tables
 from nnbitgen._stream.base cimport BufferedBitGenerator
@@ -61,6 +70,24 @@ cdef struct Method:
     bint agrees
     Rule rule
 
+# A thread's last plain parameters for a sampler, which loops mostly repeat, and their plan.
+cdef struct Memo "Memo":
+    Cell cells[MOST_PARAMETERS]
+    const void *settings  # NULL until there are any
+    Plan plan
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #define THREAD_LOCAL __declspec(thread)
+    #else
+    #define THREAD_LOCAL _Thread_local
+    #endif
+    """
+    ctypedef struct ThreadsMemo "THREAD_LOCAL struct Memo":
+        pass
+
+cdef ThreadsMemo MEMOS[<int>INTEGERS_ID]
 cdef Method METHODS[<int>INTEGERS_ID]
 cdef bint checked = False, integers_agree, shuffle_agrees, may_read_inline
 cdef Cursor SPENT = Cursor(BUFFER_WORDS, False, 0)
@@ -128,14 +155,30 @@ cdef int shuffle_by_numpy(PyObject *source, const Array *array, Py_ssize_t axis)
     return DRAWN
 
 
-cdef int draw_one(PyObject *source, int id, const HeaderCell *cells, void *out) noexcept nogil:
+cdef inline bint memorise(Memo *memo, int id, const Cell *cells) noexcept nogil:
+    """Plan for these parameters, or return False if they are NumPy's."""
     cdef const Sampler *sampler = METHODS[id].sampler
     cdef Job job
-    cdef Plan plan
-    start_job(&job, sampler, <const Cell *>cells, 1)
-    if unlikely(not (METHODS[id].agrees and sampler.accepts(&job, 1))):
-        return watched(source, draw_by_numpy(source, id, cells, out))
-    sampler.one(stream_of(source), planned(sampler, <const Cell *>cells, &plan), out)
+    start_job(&job, sampler, cells, 1)
+    if not (METHODS[id].agrees and sampler.accepts(&job, 1)):
+        return False
+    memo.cells[0], memo.cells[1], memo.cells[2] = cells[0], cells[1], cells[2]
+    memo.settings = planned(sampler, memo.cells, &memo.plan)
+    return True
+
+
+cdef int draw_one(PyObject *source, int id, const HeaderCell *given, void *out) noexcept nogil:
+    cdef const Cell *cells = <const Cell *>given
+    cdef Memo *memo = <Memo *>&MEMOS[id]
+    cdef bint known = (
+        (cells[0].count == memo.cells[0].count)
+        & (cells[1].count == memo.cells[1].count)
+        & (cells[2].count == memo.cells[2].count)
+        & (memo.settings != NULL)
+    )
+    if not known and not memorise(memo, id, cells):
+        return watched(source, draw_by_numpy(source, id, given, out))
+    METHODS[id].sampler.one(stream_of(source), memo.settings, out)
     return watched(source, DRAWN)
 
 

@@ -134,7 +134,7 @@ class Draws:
 
     def _cells(self, parameters: Sequence[Any]) -> Any:
         cells = cgutils.alloca_once(self.builder, WORD, size=3)
-        for position, value in enumerate(parameters):
+        for position, value in enumerate([*parameters, *[WORD(0)] * 3][:3]):
             cell = self.builder.gep(cells, [SIZE(position)])
             self.builder.store(self.builder.bitcast(value, WORD), cell)
         return cells

@@ -196,7 +196,7 @@ def test_it_takes_our_bit_generators_bare_or_wrapped_and_no_others(probe):
 @pytest.mark.parametrize("name", ["uint64", "uint64_fill", "random", "random_fill"])
 def test_a_draw_past_the_lap_raises(probe, name):
     source = nnbitgen.bit_generator(shift_register(17, 3))(0)
-    lap, seen = (2**17 - 1) // 64, []
+    lap, seen = 19 * (2**17 - 1) // 64, []  # 19 neurons show a bit each tick
     probe.call(source, name, count=lap, meanwhile=seen.append)
     with pytest.raises(RuntimeError, match="lap"):
         probe.call(source, name, count=2, meanwhile=seen.append)

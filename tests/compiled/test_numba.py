@@ -205,7 +205,7 @@ def test_errors_can_be_caught_and_odd_parameters_give_numpys_values():
 
 def test_a_draw_past_the_lap_raises():
     rng = nnbitgen.Generator(nnbitgen.bit_generator(shift_register(17, 3))(0))
-    rng.random((2**17 - 1) // 64 - 3)
+    rng.random(19 * (2**17 - 1) // 64 - 3)
     risky(rng, 1, 1.0)
     with pytest.raises(RuntimeError, match="lap"):
         risky(rng, 0, 1.0)
