@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 MOST_REMEMBERED = 8
 MOST_BYTES = 32 << 20  # in all: enough for one covariance of 1,400 rows and its factor
 
-Matrix = NDArray[np.floating[Any]]
+Matrix = np.ndarray[Any, np.dtype[np.floating[Any]]]
 # Returns what multiplies rows of standard normals, and whether the covariance passes at `tol`.
 Method = Callable[[Matrix, float | None], tuple[Matrix, bool]]
 

@@ -288,6 +288,6 @@ for arguments in (slow, 9999), (nnbitgen.default_rng(1, threads=2), 2**21 + 999)
 @pytest.mark.skipif(sys.platform != "linux", reason="the least stack differs elsewhere")
 def test_threads_with_small_stacks():
     done = subprocess.run([sys.executable, "-c", SMALL_STACK], capture_output=True, text=True)
-    if "size not valid" in done.stderr:
+    if "ValueError: size" in done.stderr:
         pytest.skip("this system's stacks are larger")
     assert done.stdout.split() == ["done", "done"], done.stderr
