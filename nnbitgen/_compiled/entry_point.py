@@ -13,18 +13,21 @@ def init() -> None:
 
     numbas_own = typeof_impl.dispatch(np.random.Generator)
 
-    def typeof(generator: Generator, context: Any) -> Any:
-        return generator._numba_type_ if _extend() else numbas_own(generator, context)
+    def typeof(generator: Any, context: Any) -> Any:
+        return generator._numba_type_ if _extend(Generator) else numbas_own(generator, context)
 
     typeof_impl.register(Generator, typeof)
 
 
 @functools.cache
-def _extend() -> bool:
+def _extend(generator_class: Any) -> bool:
     try:
-        from nnbitgen._compiled import api  # noqa: F401
+        from nnbitgen._compiled import api
     except ImportError:  # this NumPy does not export its C samplers
         return False
-    from nnbitgen._compiled import numba_methods  # noqa: F401
+    from nnbitgen._compiled import numba_methods, numba_types  # noqa: F401 (the first registers)
 
+    generator_class._numba_type_ = api.NumbaType(
+        numba_types.GENERATOR, numba_types.NUMBAS_GENERATOR
+    )
     return True

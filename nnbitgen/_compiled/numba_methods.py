@@ -1,3 +1,4 @@
+# mypy: allow-subclassing-any, allow-untyped-decorators
 """Generator's methods in Numba: which arguments each takes, and which draw it becomes.
 
 They are lowered in the caller's own function. So nothing is left to LLVM's choice of what to

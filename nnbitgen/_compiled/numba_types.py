@@ -1,3 +1,4 @@
+# mypy: allow-subclassing-any, allow-untyped-decorators
 """Numba's types for our generators, and their conversions.
 
 Users' caches hold this module's name and its classes' names: never change them.
@@ -12,7 +13,6 @@ from numba.extending import NativeValue, lower_cast, models, register_model, unb
 
 from nnbitgen import __version__
 from nnbitgen._compiled import api
-from nnbitgen._methods.generator import Generator
 
 FACTS = api.describe()
 # A cache is keyed by its arguments' types, so their names hold all that the code assumes.
@@ -169,6 +169,3 @@ def _from_numbas_generator(context: Any, builder: Any, theirs: Any, ours: Any, v
     result = context.make_helper(builder, ours, opened)
     result.meminfo = native.meminfo
     return result._getvalue()
-
-
-setattr(Generator, "_numba_type_", api.NumbaType(GENERATOR, NUMBAS_GENERATOR))  # noqa: B010
