@@ -58,12 +58,6 @@ def bit_generators() -> np.random.BitGenerator:
     return cls(1)
 
 
-def old_style(words: NDArray[np.uint32]) -> list[np.random.RandomState]:
-    nnbitgen.RandomState((np.uint32(1), np.uint32(2))).seed(words)
-    nnbitgen.RandomState(np.random.MT19937(1)).set_state(nnbitgen.RandomState().get_state())
-    return [nnbitgen.RandomState(seed=1)]
-
-
 class Mine(Generator):
     def spawn(self, n_children: int) -> list[np.random.Generator]:
         return super().spawn(n_children)

@@ -34,6 +34,7 @@ CONVERSION(_mm512_cvtepu32_epi64, __m256i, uint32_t, __m512i, uint64_t)
 CONVERSION(_mm512_cvtepi64_epi8, __m512i, uint64_t, __m128i, uint8_t)
 CONVERSION(_mm512_cvtepi64_epi16, __m512i, uint64_t, __m128i, uint16_t)
 CONVERSION(_mm512_cvtepi64_pd, __m512i, int64_t, __m512d, double)
+CONVERSION(_mm512_cvtps_pd, __m256, float, __m512d, double)
 CONVERSION(_mm512_cvtpd_ps, __m512d, double, __m256, float)
 
 #define _mm512_cmplt_epi64_mask(x, y) _mm512_cmpgt_epi64_mask(y, x)
