@@ -70,7 +70,7 @@ def mistakes() -> None:
     default_rng(1).spawn(2)[0].bytes("many")  # type: ignore[arg-type]
 
 
-def old_style(
+def patched_style(
     words: NDArray[np.uint32], either: int | None, stock: np.random.RandomState
 ) -> list[np.random.RandomState]:
     rs: np.random.RandomState = nnbitgen.RandomState(np.random.PCG64(1))
