@@ -20,7 +20,7 @@ def test_importing_loads_nothing_but_numpy():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     loaded = set(printed.split()) - sys.stdlib_module_names
-    assert {name for name in loaded if "cython" not in name} == {"nnbitgen"}
+    assert {name for name in loaded if "cython" not in name} - {"numpy"} == {"nnbitgen"}
 
 
 def test_an_unbuilt_checkout_does_not_hide_the_installed_package(tmp_path):
