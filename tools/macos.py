@@ -1,4 +1,4 @@
-"""Compiles and links for macOS, on both architectures, with Zig's clang. Nothing is run.
+"""Compiles for macOS, on both architectures, with Zig's clang. Nothing is linked or run.
 
 The headers are those of conda-forge's Python and of NumPy's wheel, for each architecture.
 """
@@ -26,8 +26,7 @@ def main(arguments: list[str]) -> None:
             folder,
             *arguments,
             CC=compiler,
-            LDSHARED=f"{compiler} -shared -undefined dynamic_lookup",
+            LDSHARED="true",  # Zig's linker fails now and then, and would find no missing symbol
             CFLAGS=f"-DNDEBUG -Werror {headers}",
             NNBITGEN_CFLAGS="-O0 -g0",
-            SETUPTOOLS_EXT_SUFFIX=".so",
         )

@@ -11,7 +11,7 @@ avx512     the tests of values on the AVX-512 back ends, simulated by SIMDe
 numpy      the tests of values on the oldest NumPy and on the newest
 libraries  the tests with PyMC, Mesa, PyInstaller and other heavy libraries
 windows    build with mingw-w64, and run the tests under Wine
-macos      compile and link for macOS, on both architectures
+macos      compile for macOS, on both architectures
 release    build an sdist and a wheel, and try them outside the checkout
 
 For emulate, avx512, numpy, libraries and windows, further arguments go to pytest in place of the
