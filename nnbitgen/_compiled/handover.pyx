@@ -53,7 +53,7 @@ cdef enum:
     MOST_OF_A_KIND = 999_999_999
 
 cdef size_t handed_over = 0
-cdef double GREATEST_MEAN = INT64_MAX - 10 * sqrt(INT64_MAX)
+cdef double GREATEST_MEAN = <double>INT64_MAX - 10 * sqrt(<double>INT64_MAX)
 cdef object NUMPY = ctypes.CDLL(np.random._generator.__file__)
 
 

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 from nnbitgen._samplers.elementary cimport floor_within, log_factorial, rough_log
 from nnbitgen._samplers.envelope cimport Curve, Envelope, build_envelope
 from nnbitgen._samplers.job cimport Job, scalar
-from nnbitgen._samplers.numpys cimport here, numpys_binomial, numpys_binomial_of
+from nnbitgen._samplers.numpys cimport FOR_RANDOM_STATE, here, numpys_binomial, numpys_binomial_of
 from nnbitgen._stream.backend cimport LANES, Parameter, kernels
 from nnbitgen._stream.bits cimport bits_of, highest_bit, unlikely
 from nnbitgen._stream.buffer cimport Stream, next_unit
@@ -90,6 +90,19 @@ cdef inline double near_log_probability(Hat hat, double d) noexcept nogil:
     return scaled * (d * (field(hat, SKEW) * (1.0 / 6) * scaled - 0.5) - 0.5 * field(hat, SKEW))
 
 
+cdef inline double as_random_state_has_it(
+    double exact, double n, double m, double count, double variance
+) noexcept nogil:
+    """For 20 < |count - m| < variance / 2 - 1: the log-ratio of probabilities with the errors of
+    `stirling_margin`, which RandomState keeps, and within its quick bounds. Good to 1e-8."""
+    cdef double x = 1 / (count + 1), w = 1 / (n - count + 1), k = fabs(count - m)
+    cdef double added = (x + w) / 6 - (x * x * x + w * w * w) / 180
+    added -= (x + w + 1 / (m + 1) + 1 / (n - m + 1)) / 924
+    cdef double middle = -k * k / (2 * variance)
+    cdef double reach = k / variance * ((k * (k / 3 + 0.625) + 1.0 / 6) / variance + 0.5)
+    return min(max(exact + added, middle - reach), middle + reach)
+
+
 cdef inline int close_verdict(
     int64_t n, double p, int64_t m, int64_t count, double height, double error
 ) noexcept nogil:
@@ -100,13 +113,18 @@ cdef inline int close_verdict(
     if not height > 4 * error:
         return 0
     cdef double margin = ratio_margin(n) + 2 * error / height
-    if not -20 <= count - m <= 20:
-        margin += stirling_margin(n * p * (1 - p))
-    cdef double gap = (
+    cdef double variance = n * p * (1 - p), distance = fabs(<double>(count - m))
+    cdef double ratio = (
         (log_factorial(m) - log_factorial(count))
         + (log_factorial(n - m) - log_factorial(n - count))
-        + (count - m) * log(p / (1 - p)) - log(height)
+        + (count - m) * log(p / (1 - p))
     )
+    if FOR_RANDOM_STATE and 20 < distance < variance / 2 - 1.001:
+        # Its near ties take the GIL, so they must be rare.
+        ratio, margin = as_random_state_has_it(ratio, n, m, count, variance), margin + 1e-8
+    elif distance > 20 and not (FOR_RANDOM_STATE and distance > variance / 2 - 0.999):
+        margin += stirling_margin(variance)
+    cdef double gap = ratio - log(height)
     return (gap > margin) - (gap < -margin)
 
 

@@ -59,7 +59,8 @@ setup(ext_modules=cythonize(extension, quiet=True))
 def python_in(folder, *arguments, **variables):
     """Run Python outside the checkout, on the nnbitgen that is under test."""
     paths = [PACKAGE.parent, Path(__file__).parents[1]]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))} | variables
+    variables |= {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONSAFEPATH": ""}
+    environment = os.environ | variables
     done = subprocess.run(
         [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, text=True
     )
