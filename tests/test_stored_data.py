@@ -1,6 +1,6 @@
 """States and pickles that a release has written must open in every later one.
 
-The files in data/ are never rewritten. A new class or format gets a folder of its own, from
+The files in data/ are never rewritten. A new class or format gets files of its own, from
 `python tests/test_stored_data.py VERSION`.
 """
 
@@ -32,8 +32,10 @@ def next_draws(bg):
 
 
 def store(folder):
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     for name, cls in BY_NAME.items():
+        if (folder / f"{name}.json").exists():
+            continue
         record = {
             "state": in_use(cls).state,
             "laps": in_use(cls).laps,
@@ -46,7 +48,7 @@ def store(folder):
 
 
 def test_every_class_has_stored_data():
-    assert {path.stem for path in DATA.glob("*/*.pickle")} == set(BY_NAME)
+    assert {path.stem for path in DATA.glob("*/*.json")} == set(BY_NAME)
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*/*.json")), ids=lambda path: path.stem)

@@ -53,7 +53,7 @@ from nnbitgen._stream.backend cimport Layer, Range, tables
 from nnbitgen._stream.base cimport BufferedBitGenerator
 from nnbitgen._stream.bits cimport unlikely
 from nnbitgen._stream.buffer cimport BUFFER_WORDS, Stream
-from nnbitgen._stream.lock cimport Lock, hold, words_drawn
+from nnbitgen._stream.lock cimport hold, overran
 
 VERSION = INTERFACE
 NAMES = (*SAMPLER_NAMES.decode().split(), "integers", "shuffle")  # by id
@@ -100,14 +100,6 @@ cdef inline Stream *stream_of(PyObject *source) noexcept nogil:
 
 cdef inline bitgen_t *callbacks(PyObject *source) noexcept nogil:
     return &(<BitGenerator>source)._bitgen
-
-
-cdef bint overran(Lock lock) noexcept nogil:
-    cdef uint64_t drawn = words_drawn(lock)
-    if drawn <= max(lock.laps.length, lock.answered):
-        return False
-    lock.answered, lock.stream.has_half = drawn, False
-    return True
 
 
 cdef inline int watched(PyObject *source, int status) noexcept nogil:

@@ -32,6 +32,7 @@ cdef bint take_within(Mutex *mutex, double seconds) noexcept nogil
 cdef bint wait_for(Mutex *mutex, double seconds) except -1
 cdef void wake_one(Mutex *mutex) noexcept nogil
 cdef uint64_t words_drawn(Lock lock) noexcept nogil
+cdef bint overran(Lock lock) noexcept nogil
 cdef int let_go_counted(Lock lock) except -1
 
 

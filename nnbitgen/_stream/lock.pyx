@@ -65,15 +65,22 @@ cdef uint64_t words_drawn(Lock lock) noexcept nogil:
     return made - min(made, <uint64_t>waiting)
 
 
-cdef int let_go_counted(Lock lock) except -1:
-    cdef Laps laps = lock.laps[0]
+cdef bint overran(Lock lock) noexcept nogil:
+    """Whether a stream that counts its laps owes an error, which the caller must then give."""
     cdef uint64_t drawn = words_drawn(lock)
-    if drawn <= max(laps.length, lock.answered):
-        give_back(&lock.mutex)
-        return 0
+    if drawn <= max(lock.laps.length, lock.answered):
+        return False
     lock.answered = drawn
     lock.stream.has_half = False  # it may be a stand-in's
+    return True
+
+
+cdef int let_go_counted(Lock lock) except -1:
+    cdef Laps laps = lock.laps[0]
+    cdef bint owed = overran(lock)
     give_back(&lock.mutex)
+    if not owed:
+        return 0
     cause = "would now repeat itself"
     if laps.equal >= COLLAPSE_WORDS:
         cause = f"has collapsed: the last {<int>COLLAPSE_WORDS:,} were equal"
