@@ -38,7 +38,6 @@ cdef struct Stream:
 cdef Stream *new_stream(
     FillWords fill, size_t state_size, size_t refill_words, size_t room=*
 ) noexcept nogil
-cdef Stream *copy_stream(const Stream *stream) noexcept nogil
 cdef void free_stream(Stream *stream) noexcept nogil
 cdef void refill(Stream *stream) noexcept nogil
 cdef void settle(Stream *stream) noexcept nogil

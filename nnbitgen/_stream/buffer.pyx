@@ -30,16 +30,6 @@ cdef Stream *new_stream(
     return stream
 
 
-cdef Stream *copy_stream(const Stream *stream) noexcept nogil:
-    """Return a stream at the same position, with room of its own, or NULL without memory."""
-    cdef Stream *other = new_stream(stream.fill, stream.state_size, 0, stream.room)
-    if other != NULL:
-        memcpy(other, stream, <char *>&stream.state - <char *>stream)
-        memcpy(other.state, stream.state, stream.state_size + stream.room)
-        memcpy(other.checkpoint, stream.checkpoint, stream.state_size)
-    return other
-
-
 cdef void free_stream(Stream *stream) noexcept nogil:
     if stream != NULL:
         PyMem_RawFree(stream.allocation)
