@@ -4,7 +4,7 @@ The headers are those of conda-forge's Python and of NumPy's wheel, for each arc
 """
 
 import environment
-from environment import BUILD, OLDEST_PYTHON, PYTHON
+from environment import BUILD, OLDEST_PYTHON, PYTHON, ROOT
 
 # As Zig, conda-forge and wheels name them.
 ARCHITECTURES = [("aarch64", "osx-arm64", "arm64"), ("x86_64", "osx-64", "x86_64")]
@@ -30,3 +30,4 @@ def main(arguments: list[str]) -> None:
             CFLAGS=f"-DNDEBUG -Werror {headers}",
             NNBITGEN_CFLAGS="-O0 -g0",
         )
+    (ROOT / "a.o").unlink(missing_ok=True)  # which `zig cc --version` leaves
