@@ -93,7 +93,8 @@ if __name__ == "__main__":
         cmdclass={"build_ext": BuildExtensions},
         ext_modules=cythonize(
             [extension(pyx) for pyx in sorted(Path("nnbitgen").rglob("*.pyx"))],
-            build_dir="build/cython",
+            # C that was made from one NumPy's .pxd files may not compile with another's headers.
+            build_dir=f"build/cython-{numpy.__version__}",
             nthreads=cython_processes(),
             compiler_directives={
                 "language_level": 3,

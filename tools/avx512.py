@@ -14,9 +14,10 @@ FOLDER = BUILD / "avx512"
 VARIANTS = {"avx512_vbmi2": "", "avx512": "1"}  # and the NNBITGEN_NO_VBMI2 that chooses each
 FLAGS = ["-O1", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-Wno-psabi"]
 FLAGS += ["-Werror=implicit-function-declaration"]  # an intrinsic that simde/immintrin.h must add
-HEADERS = (
-    "import numpy, sysconfig; print(numpy.get_include(), sysconfig.get_path('include'), sep='\\n')"
-)
+ASK_PYTHON = """
+import numpy, sysconfig
+print(numpy.__version__, numpy.get_include(), sysconfig.get_path("include"), sep="\\n")
+"""
 
 
 def main(arguments: list[str]) -> None:
@@ -36,9 +37,13 @@ def build() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     left_out = shutil.ignore_patterns("__pycache__", "backend.*.so")
     shutil.copytree(ROOT / "nnbitgen", FOLDER / "nnbitgen", ignore=left_out)
-    python = subprocess.check_output([PYTHON, "-c", HEADERS], text=True)
-    headers = ["tools/simde", simde / "include", "src", "nnbitgen/include", *python.splitlines()]
+    answer = subprocess.check_output([PYTHON, "-c", ASK_PYTHON], text=True)
+    numpy_version, *headers = answer.splitlines()
+    headers = ["tools/simde", f"{simde}/include", "src", "nnbitgen/include", *headers]
     sources = [f"src/simd/{variant}.c" for variant in VARIANTS]
-    sources += ["tools/simde/dispatch.c", "build/cython/nnbitgen/_stream/backend.c"]
+    sources += [
+        "tools/simde/dispatch.c",
+        f"build/cython-{numpy_version}/nnbitgen/_stream/backend.c",
+    ]
     module = FOLDER / "nnbitgen/_stream/backend.so"
     run("gcc", *FLAGS, *(f"-I{folder}" for folder in headers), "-shared", "-o", module, *sources)
