@@ -65,7 +65,7 @@ def crush_52() -> Network:
 def all_visible_79() -> Network:
     """``whitened(79, 0)``, which passes SmallCrush with no hidden neuron.
 
-    Its cycles are too long to find, so a seed starts it from any state.
+    Its cycles are not known, so a seed starts it from any state.
     """
     # Stored, because another machine might round `whitened`'s weights differently.
     return self_dual(

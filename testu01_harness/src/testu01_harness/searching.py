@@ -98,9 +98,8 @@ def search(
 
     Examples
     --------
-    >>> found = search("registers", [38], taps=[2], rounds=1, battery="alphabit", confirm=0)
-    >>> found.winners[0].neurons
-    38
+    >>> search("majority", [12, 20], seeds=range(2), battery="alphabit", bits=4096).counts()
+    {12: (0, 2), 20: (2, 2)}
     """
     chosen = _family(family, sizes is not None, taps, cores)
     screening = _screening(chosen, battery, bits, screens, look_ahead)
