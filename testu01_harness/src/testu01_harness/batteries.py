@@ -55,7 +55,7 @@ class Battery:
 
     def numbers(self, tests: Iterable[int]) -> list[int]:
         """Return the numbers of these tests, each once, in the order given."""
-        numbers = {}
+        numbers: dict[int, None] = {}
         for test in map(operator.index, tests):
             if not 1 <= test <= self.tests:
                 raise ValueError(f"{self.name} has tests 1 to {self.tests}, and no test {test}")

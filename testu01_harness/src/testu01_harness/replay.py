@@ -56,7 +56,8 @@ class Track:
         while True:
             first, shift = divmod(position, 64)
             words = self.kept[first : first + BLOCK_WORDS + 1]
-            yield words[:-1] >> shift | words[1:] << 64 - shift if shift else words[:-1]
+            low, high = np.uint64(shift), np.uint64(64 - shift)
+            yield words[:-1] >> low | words[1:] << high if shift else words[:-1]
             position += 64 * BLOCK_WORDS
             if position > lead:
                 position = lead + (position - lead) % lap

@@ -98,13 +98,14 @@ def run(
     plan, opening = _plan(chosen, numbers, bits, opened, view, split, checkpoint is not None)
     store = None
     if opening is not None:
+        first_bytes = opening[:FINGERPRINT_VALUES].astype("<u4").tobytes()
         identity = {
             "battery": battery,
             "size": bits,
             "seed": opened.seed,
             "view": asdict(view),
             # The first values tell a changed generator from its old self.
-            "stream": hashlib.sha256(opening[:FINGERPRINT_VALUES].astype("<u4")).hexdigest(),
+            "stream": hashlib.sha256(first_bytes).hexdigest(),
             # In one stream, what a test reads depends on those before it.
             "series of tests": None if split else numbers,
         }
