@@ -113,5 +113,5 @@ def test_a_test_that_would_never_end_is_a_failure():
     zeros = itertools.repeat(np.zeros(2**14, np.uint32))
     with pytest.raises(_testu01.EndlessTest):
         _testu01.Feed(zeros).run("crush", sum_collector, 0, 2**20)
-    run_test = BATTERIES["crush"].start.func("crush", 2**20, zeros, None)
-    assert run_test(sum_collector) == [("No end after 1048576 values", 0.0)]
+    run_test = BATTERIES["crush"].start.func("crush", 2**20, zeros, None, 0)
+    assert run_test(sum_collector)[0] == [("No end after 1048576 values", 0.0)]
