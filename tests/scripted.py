@@ -24,7 +24,7 @@ class Scripted:
         self.address = self.source.ctypes.state_address
 
     def run(self, words, method, args, *, at_end=False, **options):
-        """Return a call's result and the buffer's index. The stream's own words follow the script."""
+        """Return a call's result and the buffer's index. The stream's words follow the script."""
         self.source.state = self.start
         self.source.random_raw()
         first = BUFFER_WORDS - len(words) if at_end else 0
