@@ -8,7 +8,13 @@ from libc.stdint cimport int64_t
 from nnbitgen._samplers.elementary cimport pow_all
 from nnbitgen._samplers.envelope cimport Envelope, build_flat_envelope
 from nnbitgen._samplers.job cimport Cell, Job, Sampler, all_within, each, new_sampler, one_by_one
-from nnbitgen._samplers.numpys cimport NUMPY_ZIPF, before_numpy_2_1, here, multiply_add, numpys_count
+from nnbitgen._samplers.numpys cimport (
+    NUMPY_ZIPF,
+    before_numpy_2_1,
+    here,
+    multiply_add,
+    numpys_count,
+)
 from nnbitgen._samplers.patterns cimport filter_some
 from nnbitgen._stream.buffer cimport Stream, next_unit
 
