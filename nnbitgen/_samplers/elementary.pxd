@@ -1,5 +1,5 @@
 from libc.math cimport fabs, log
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from nnbitgen._samplers.job cimport Job
 from nnbitgen._stream.backend cimport Parameter
@@ -25,10 +25,10 @@ cdef void call_by_range(
 
 cdef inline double rough_log(double x) noexcept nogil:
     """Within 6.2e-4, for a positive, normal x. Of 0 it is below -709."""
-    cdef int64_t bits = bits_of(x)
-    return (bits - (1023LL << 52)) * (0.6931471805599453 * 2.0**-52) + log_corrections[
-        bits >> 44 & 255
-    ]
+    # Unsigned, since callers pass a negative x where they go on to discard the result.
+    cdef uint64_t bits = bits_of(x)
+    cdef int64_t above_one = bits - (1023ULL << 52)
+    return above_one * (0.6931471805599453 * 2.0**-52) + log_corrections[bits >> 44 & 255]
 
 
 cdef inline double floor_within(double x, double margin, bint *clear) noexcept nogil:

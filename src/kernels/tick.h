@@ -20,9 +20,10 @@ ALWAYS_INLINE void line_add(Line *line, const uint64_t *words) {
 
 /* Bit k is set if the block's neuron k fires. */
 ALWAYS_INLINE uint64_t line_fired(const Line *line, int field_bits) {
+    const int fields = 64 / field_bits;
     uint64_t fired = 0;
     UNROLL(4)
-    for (int field = 0; field < 64 / field_bits; field++) {
+    for (int field = 0; field < fields; field++) {
         EACH_VECTOR(v) {
             Words on_top = shift_left(line->vectors[v], 64 - field_bits * (field + 1));
             fired |= (uint64_t)lanes_below(on_top, splat(0)) << (LINE_WORDS * field + WIDTH * v);
