@@ -1,10 +1,10 @@
 """Random number generators for NumPy that are threshold neural networks."""
 
 import importlib
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any
 
-if find_spec("nnbitgen._words") is None:
+if PathFinder.find_spec("nnbitgen._words", __path__) is None:
     # An unbuilt checkout in the working directory would hide the installed, compiled package.
     import pkgutil
 
