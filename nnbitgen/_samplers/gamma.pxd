@@ -148,16 +148,16 @@ cdef inline void redo_small_draws(Stream *stream, Job *_, size_t i, void *out) n
     (<double *>out)[i + COLUMN] = next_exponential(stream)
 
 
-cdef inline size_t small_gammas(
-    Stream *stream, Job *job, double shape, double *out, size_t trials
+cdef inline size_t keep_small_gammas(
+    Job *job, double shape, double *out, size_t trials
 ) noexcept nogil:
-    """As `next_base` and its power, a stage at a time. Return how many trials were accepted."""
+    """As `next_base` and its power, a stage at a time, for the uniform values in column 0 and the
+    exponential ones in column 1. Return how many trials were accepted."""
     cdef double *bases = job.scratch.columns[0]
     cdef double *limits = job.scratch.columns[1]
     cdef double *logarithms = job.scratch.columns[2]
     cdef double power = 1 / shape
     cdef size_t i
-    attempt(stream, job, SMALL_GAMMA_DRAWS_TRIALS, 2, NULL, redo_small_draws, bases, trials)
     apply2(SMALL_GAMMA_TAIL_FORMULA, logarithms, trials, each(bases), scalar(&shape))
     log_all(job, logarithms, trials)
     apply3(SMALL_GAMMA_BASE_FORMULA, bases, trials, each(bases), scalar(&shape), each(logarithms))
@@ -165,6 +165,14 @@ cdef inline size_t small_gammas(
     for i in range(trials):
         limits[i] -= logarithms[i]
     return kernels.keep_up_to(bases, limits, trials, out)
+
+
+cdef inline size_t small_gammas(
+    Stream *stream, Job *job, double shape, double *out, size_t trials
+) noexcept nogil:
+    cdef double *draws = job.scratch.columns[0]
+    attempt(stream, job, SMALL_GAMMA_DRAWS_TRIALS, 2, NULL, redo_small_draws, draws, trials)
+    return keep_small_gammas(job, shape, out, trials)
 
 
 cdef inline void note_base(Stream *stream, Mixed *mixed, double shape, size_t i) noexcept nogil:

@@ -6,16 +6,14 @@ from libc.math cimport log, pow
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from nnbitgen._samplers.elementary cimport log_all, pow_all
-from nnbitgen._samplers.exponential cimport not_negative, positive
+from nnbitgen._samplers.exponential cimport negate, not_negative, positive
 from nnbitgen._samplers.gamma cimport (
     GAMMA_C_FORMULA,
     GAMMA_D_FORMULA,
-    SMALL_GAMMA_BASE_FORMULA,
-    SMALL_GAMMA_TAIL_FORMULA,
     Shape,
     close_verdict,
     gamma_accepts,
+    keep_small_gammas,
     shape_of,
     surely_accepted,
 )
@@ -35,7 +33,6 @@ from nnbitgen._samplers.numpys cimport legacy_accepts_gamma, multiply_add
 from nnbitgen._samplers.patterns cimport (
     PRODUCT_FORMULA,
     apply2,
-    apply3,
     derive1,
     derive2,
     derive3,
@@ -186,20 +183,10 @@ cdef inline size_t small_trials(
     Stream *stream, Job *job, double shape, double *out, size_t trials
 ) noexcept nogil:
     """As `next_small`, a stage at a time. Return how many trials were accepted."""
-    cdef double *bases = job.scratch.columns[0]
-    cdef double *limits = job.scratch.columns[1]
-    cdef double *tails = job.scratch.columns[2]
-    cdef double power = 1 / shape
-    cdef size_t i
     draw_unit_pairs(stream, job, trials)
-    log_complements(job, limits, trials)
-    apply2(SMALL_GAMMA_TAIL_FORMULA, tails, trials, each(bases), scalar(&shape))
-    log_all(job, tails, trials)
-    apply3(SMALL_GAMMA_BASE_FORMULA, bases, trials, each(bases), scalar(&shape), each(tails))
-    pow_all(job, bases, scalar(&power), trials)
-    for i in range(trials):
-        limits[i] = -limits[i] - tails[i]
-    return kernels.keep_up_to(bases, limits, trials, out)
+    log_complements(job, job.scratch.columns[1], trials)
+    negate(job.scratch.columns[1], trials)
+    return keep_small_gammas(job, shape, out, trials)
 
 
 cdef inline size_t scaled_gammas(
